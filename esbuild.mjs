@@ -1,0 +1,50 @@
+// Builds dist/: every entry point, with the native and WebAssembly files that it loads.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const require = createRequire(import.meta.url);
+
+/** sharp's native build can crash under Electron, and wins unless the bundle forces the WebAssembly one. */
+const wasmSharp = {
+  name: 'wasm-sharp',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^sharp$/ }, () => ({ path: require.resolve('sharp') }));
+    bundler.onResolve({ filter: /^\.\/sharp\.cjs$/ }, () => ({ path: './sharp-wasm.cjs', external: true }));
+  },
+};
+
+/** onnxruntime's binaries ship in dist/, so that installing Patchlight runs no script and downloads nothing. */
+const shippedRuntime = {
+  name: 'shipped-runtime',
+  setup(bundler) {
+    bundler.onLoad({ filter: /onnxruntime-node.dist.binding\.js$/ }, ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      return { contents: source.replace('`../bin/napi-v6/', '__dirname + `/onnxruntime/') };
+    });
+  },
+};
+
+const sharpLibrary = 'node_modules/@img/sharp-wasm32/lib';
+const sharpFile = (ending) => readdirSync(sharpLibrary).find((name) => name.endsWith(`.node.${ending}`));
+const platform = join(process.platform, process.arch);
+
+await build({
+  entryPoints: {
+    engine: 'src/engine/main.ts',
+    'sharp-wasm': join(sharpLibrary, sharpFile('js')),
+  },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  external: ['vscode'],
+  plugins: [wasmSharp, shippedRuntime],
+});
+cpSync(join(sharpLibrary, sharpFile('wasm')), join('dist', sharpFile('wasm')));
+cpSync(join('node_modules/onnxruntime-node/bin/napi-v6', platform), join('dist/onnxruntime', platform), {
+  recursive: true,
+  force: false,
+});
