@@ -1,0 +1,40 @@
+import type { RunSummary } from '../run/run';
+
+/** The published report of one run. `schema.ts` describes every field. */
+export function jsonReport(run: RunSummary) {
+  const { name, calibrated, threshold } = run.detector;
+  return {
+    version: 1 as const,
+    name: run.request.name,
+    createdAt: run.createdAt,
+    origin: run.request.origin,
+    model: run.model,
+    detector: { name, calibrated, threshold },
+    promptText: run.promptText,
+    promptHash: run.promptHash,
+    promptTokenIds: run.promptTokenIds,
+    images: run.images.map(({ source, sha256, width, height, grid, tokens }) => ({
+      source,
+      sha256,
+      width,
+      height,
+      grid,
+      tokens,
+    })),
+    answer: run.answer,
+    finish: run.finish,
+    unchecked: run.unchecked,
+    tokens: run.tokens.map(({ id, text, start, end, logprob, topId, ads, cgc }) => ({
+      id,
+      text,
+      start,
+      end,
+      logprob,
+      topId,
+      ads,
+      cgc,
+    })),
+    mentions: run.mentions,
+    timings: run.timings,
+  };
+}
