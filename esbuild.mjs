@@ -33,6 +33,7 @@ const platform = join(process.platform, process.arch);
 await build({
   entryPoints: {
     engine: 'src/engine/main.ts',
+    extension: 'src/extension/main.ts',
     'sharp-wasm': join(sharpLibrary, sharpFile('js')),
   },
   outdir: 'dist',
