@@ -1,0 +1,157 @@
+// Talks to the Hugging Face hub, or to the mirror that HF_ENDPOINT names.
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../core/errors';
+
+const ATTEMPTS = 4;
+const LONGEST_WAIT_S = 300;
+
+const hash = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
+/** `hash` is the SHA-256 of a large file, or git's SHA-1 of a small one. It names the file's blob in the cache. */
+export const hubFile = z.object({ path: z.string(), size: z.number(), hash });
+export type HubFile = z.infer<typeof hubFile>;
+const treePage = z.array(
+  z.object({ type: z.string(), path: z.string(), size: z.number(), oid: hash, lfs: z.object({ oid: hash }).nullish() }),
+);
+
+/** A failure that another try may not have. */
+export class PassingFault extends Error {
+  constructor(
+    message: string,
+    readonly waitSeconds?: number,
+  ) {
+    super(message);
+  }
+}
+
+export const expandHome = (path: string) => path.replace(/^~(?=$|[\\/])/, homedir());
+
+export function hubHome(): string {
+  return expandHome(process.env.HF_HOME || join(process.env.XDG_CACHE_HOME || '~/.cache', 'huggingface'));
+}
+
+async function accessToken(): Promise<string> {
+  const file = expandHome(process.env.HF_TOKEN_PATH || join(hubHome(), 'token'));
+  const token = (process.env.HF_TOKEN || (await readFile(file, 'utf8').catch(() => ''))).trim();
+  // fetch would quote a malformed token in its error.
+  if (/[^!-~]/.test(token)) throw new InputError('The Hugging Face token has characters that no token has.');
+  return token;
+}
+
+export class HubClient {
+  private readonly endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  private readonly stallSeconds = Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || 30;
+
+  constructor(
+    readonly id: string,
+    readonly signal?: AbortSignal,
+  ) {
+    if (!URL.canParse(this.endpoint)) throw new InputError('HF_ENDPOINT is not a URL.');
+  }
+
+  /** The commit that a branch or tag is at, and the files at its top level. */
+  async list(revision: string): Promise<{ commit: string; files: HubFile[] }> {
+    const api = `${this.endpoint}/api/models/${this.id}`;
+    const { value } = await this.json(`${api}/revision/${encodeURIComponent(revision)}`, z.object({ sha: hash }));
+    const files: HubFile[] = [];
+    for (let url: string | undefined = `${api}/tree/${value.sha}`; url;) {
+      const page: { value: z.infer<typeof treePage>; next?: string } = await this.json(url, treePage);
+      for (const { type, path, size, oid, lfs } of page.value) {
+        if (type === 'file' && !/[\\/]/.test(path)) files.push({ path, size, hash: lfs?.oid ?? oid });
+      }
+      url = page.next;
+    }
+    return { commit: value.sha, files };
+  }
+
+  /** A file's bytes from `offset` on, or from the start if the server cannot resume. */
+  async read(commit: string, path: string, offset: number) {
+    const url = `${this.endpoint}/${this.id}/resolve/${commit}/${encodeURIComponent(path)}`;
+    const { response, body } = await this.get(url, offset ? { Range: `bytes=${offset}-` } : {});
+    return { offset: response.status === 206 ? offset : 0, body };
+  }
+
+  /** Repeats `task` after passing faults, for as long as `position` keeps growing. */
+  async persist<T>(task: () => Promise<T>, position = () => 0): Promise<T> {
+    for (let failures = 0, furthest = position(); ;) {
+      try {
+        return await task();
+      } catch (error) {
+        if (!(error instanceof PassingFault)) throw error;
+        failures = position() > furthest ? 1 : failures + 1;
+        furthest = Math.max(furthest, position());
+        const wait = error.waitSeconds ?? 0.1 * 3 ** (failures - 1);
+        if (failures === ATTEMPTS || wait > LONGEST_WAIT_S) {
+          throw new Error(`${this.id}: ${error.message}. Try again: the download goes on from where it stopped.`);
+        }
+        await sleep(wait * 1000, null, { signal: this.signal }).catch(() => this.signal?.throwIfAborted());
+      }
+    }
+  }
+
+  private async json<T>(url: string, schema: z.ZodType<T>): Promise<{ value: T; next?: string }> {
+    const { response, body } = await this.get(url);
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of body) chunks.push(chunk);
+    try {
+      const value = schema.parse(JSON.parse(Buffer.concat(chunks).toString()));
+      return { value, next: response.headers.get('link')?.match(/<([^>]+)>;\s*rel="next"/)?.[1] };
+    } catch {
+      throw new PassingFault(`${new URL(url).host} did not answer as a model hub does`);
+    }
+  }
+
+  private async get(url: string, headers: Record<string, string> = {}) {
+    const { host, origin } = new URL(url);
+    // fetch itself drops the token when it is redirected to another origin.
+    const token = origin === new URL(this.endpoint).origin && (await accessToken());
+    const stall = new AbortController();
+    const watched = async <T>(step: Promise<T>): Promise<T> => {
+      const timer = setTimeout(() => stall.abort(), this.stallSeconds * 1000);
+      try {
+        return await step;
+      } catch (error) {
+        this.signal?.throwIfAborted();
+        if (stall.signal.aborted) throw new PassingFault(`${host} sent nothing for ${this.stallSeconds} s`);
+        throw new PassingFault(`the connection to ${host} failed (${messageOf((error as Error).cause ?? error)})`);
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+    const response = await watched(
+      fetch(url, {
+        headers: { ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
+        signal: AbortSignal.any([stall.signal, ...(this.signal ? [this.signal] : [])]),
+      }),
+    );
+    if (!response.ok) {
+      stall.abort();
+      throw this.refusal(response, host);
+    }
+    async function* chunks(reader: ReadableStreamDefaultReader<Uint8Array>) {
+      try {
+        for (let next; !(next = await watched(reader.read())).done;) yield next.value;
+      } finally {
+        stall.abort();
+      }
+    }
+    return { response, body: chunks(response.body!.getReader() as ReadableStreamDefaultReader<Uint8Array>) };
+  }
+
+  private refusal({ status, headers }: Response, host: string): Error {
+    if (status === 429) {
+      const wait = headers.get('retry-after')?.match(/^\d+$/)?.[0] ?? headers.get('ratelimit')?.match(/t=(\d+)/)?.[1];
+      return new PassingFault(`${host} is limiting downloads; an HF_TOKEN raises the limit`, Number(wait ?? 5));
+    }
+    if (![401, 403, 404].includes(status)) return new PassingFault(`${host} answered with status ${status}`);
+    const causes: Record<string, string> = {
+      GatedRepo: `this model is gated. Accept its terms at ${host}/${this.id}, and set HF_TOKEN`,
+      RevisionNotFound: `${host} has no such revision of this model`,
+    };
+    const unknown = `no such folder, and ${host} has no such model that you may read (status ${status}). Check the name, and HF_TOKEN if it is private`;
+    return new InputError(`${this.id}: ${causes[headers.get('x-error-code') ?? ''] ?? unknown}.`);
+  }
+}

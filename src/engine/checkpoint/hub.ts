@@ -1,0 +1,134 @@
+// Finds a checkpoint: a folder, a snapshot in the Hugging Face cache, or a download into that cache.
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, stat, statfs } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { InputError } from '../../core/errors';
+import { sum } from '../../core/math';
+import type { RunOptions } from '../../core/run/progress';
+import { expandHome, HubClient, hubFile, type HubFile, hubHome } from './hub-client';
+import { download, partialPath, sizeOf } from './hub-download';
+import { metadataFiles, weightFiles } from './hub-files';
+
+export interface Located {
+  folder: string;
+  id: string;
+  revision: string;
+}
+
+export interface LocateOptions extends RunOptions {
+  /** May refuse the checkpoint by throwing. When it is called, the folder holds everything but perhaps the weights. */
+  vet?: (folder: string, weightBytes: number) => Promise<void>;
+}
+
+const HUB_NAME = /^(?!.*\.\.)(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w./-]*))?$/;
+const PROGRESS_MS = 100;
+
+export function hubCache(): string {
+  return resolve(expandHome(process.env.HF_HUB_CACHE || process.env.HUGGINGFACE_HUB_CACHE || join(hubHome(), 'hub')));
+}
+
+const totalSize = (files: { size: number }[]) => sum(files.map(({ size }) => size));
+
+async function openFolder(name: string, folder: string, { vet }: LocateOptions): Promise<Located> {
+  const files = [];
+  for (const path of (await readdir(folder)).sort()) {
+    const status = await stat(join(folder, path)).catch(() => undefined);
+    if (status?.isFile()) files.push({ path, size: status.size, changed: [status.mtimeMs, status.ctimeMs] });
+  }
+  const [metadata, weights] = [metadataFiles(name, files), await weightFiles(name, files, folder)];
+  await vet?.(folder, totalSize(weights));
+  // Sizes and times stand for the contents, which would take minutes to read.
+  const hash = createHash('sha1').update(JSON.stringify([metadata, weights]));
+  return { folder, id: basename(folder), revision: hash.digest('hex') };
+}
+
+async function checkSpace(id: string, repository: string, files: HubFile[]): Promise<void> {
+  const begun = await Promise.all(files.map(async (file) => Math.max(0, await sizeOf(partialPath(repository, file)))));
+  const { bavail, bsize } = await statfs(repository);
+  const [needed, free] = [totalSize(files) - sum(begun), bavail * bsize];
+  if (needed <= free) return;
+  throw new InputError(
+    `${id}: the download needs ${(needed / 1e9).toFixed(1)} GB, and ${hubCache()} has ${(free / 1e9).toFixed(1)} GB free. ` +
+      'Remove a model with "patchlight models", or set HF_HOME to a larger disk.',
+  );
+}
+
+async function save(path: string, text: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, text);
+}
+
+async function openRepository(id: string, revision: string, options: LocateOptions): Promise<Located> {
+  const hub = new HubClient(id, options.signal);
+  const offline = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '');
+  const notCached = new InputError(`${id}: not downloaded yet, and HF_HUB_OFFLINE is set.`);
+  const repository = join(hubCache(), `models--${id.replace('/', '--')}`);
+  const reference = join(repository, 'refs', revision);
+  const snapshot = (commit: string) => join(repository, 'snapshots', commit);
+  const listing = (commit: string) => join(repository, 'patchlight', `${commit}.json`);
+
+  // A branch stays at the commit that was first downloaded, so that results do not change from one day to the next.
+  const pinned = (await readFile(reference, 'utf8').catch(() => revision)).match(/^[0-9a-f]{40}/)?.[0];
+  let commit = pinned ?? revision;
+  let files = await readFile(listing(commit), 'utf8')
+    .then((text) => z.array(hubFile).parse(JSON.parse(text)))
+    .catch(() => undefined);
+  if (!files) {
+    // Python may have downloaded it. Only the hub knows if that copy is whole, but without the hub it has to do.
+    const hasCopy = await openFolder(id, snapshot(commit), {}).then(Boolean, () => false);
+    const useCopy = async () => ({ ...(await openFolder(id, snapshot(commit), options)), id, revision: commit });
+    if (offline) return hasCopy ? useCopy() : Promise.reject(notCached);
+    try {
+      ({ commit, files } = await (hasCopy ? hub.list(commit) : hub.persist(() => hub.list(revision))));
+      await save(listing(commit), JSON.stringify(files));
+      if (commit !== revision) await save(reference, commit);
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      if (hasCopy) return useCopy();
+      throw error;
+    }
+  }
+
+  const folder = snapshot(commit);
+  const fetchMissing = async (wanted: HubFile[], onProgress?: RunOptions['onProgress']) => {
+    const sizes = await Promise.all(wanted.map(({ path }) => sizeOf(join(folder, path))));
+    const missing = wanted.filter(({ size }, i) => size !== sizes[i]);
+    if (missing.length === 0) return;
+    if (offline) throw notCached;
+    await checkSpace(id, repository, missing);
+    const total = totalSize(wanted);
+    let [finished, reported] = [total - totalSize(missing), 0];
+    const report = (part: number) => {
+      if (Date.now() - reported < PROGRESS_MS && finished < total) return;
+      reported = Date.now();
+      onProgress?.({ stage: 'download', model: id, done: finished + part, total });
+    };
+    for (const file of missing) {
+      report(0);
+      await download(hub, repository, commit, file, report);
+      finished += file.size;
+    }
+    report(0);
+  };
+  await fetchMissing(metadataFiles(id, files));
+  const weights = await weightFiles(id, files, folder);
+  await options.vet?.(folder, totalSize(weights));
+  await fetchMissing(weights, options.onProgress);
+  return { folder, id, revision: commit };
+}
+
+/** `name` is a folder, or a Hugging Face id with an optional `@revision`. A cached model needs no network. */
+export async function locateCheckpoint(name: string, options: LocateOptions = {}): Promise<Located> {
+  const folder = resolve(expandHome(name));
+  const status = await stat(folder).catch(() => undefined);
+  if (status?.isDirectory()) return openFolder(name, folder, options);
+  if (status) throw new InputError(`${name}: this is a file. Name the checkpoint's folder.`);
+  const [, id, revision = 'main'] = HUB_NAME.exec(name) ?? [];
+  if (!id) throw new InputError(`${name}: no such folder, and not a Hugging Face id such as owner/model.`);
+  return openRepository(id, revision, options).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOSPC' && error.code !== 'EDQUOT') throw error;
+    throw new Error(`${id}: the disk that holds ${hubCache()} is full. Free some space, and the download will resume.`);
+  });
+}

@@ -1,0 +1,82 @@
+import sharp from 'sharp';
+import { InputError, messageOf } from '../../core/errors';
+import type { RequestImage } from '../../core/run/request';
+import type { Picture } from './picture';
+
+export const MAX_PIXELS = 120_000_000;
+const PREVIEW_EDGE = 1024;
+const READABLE = 'JPEG, PNG, WebP, GIF, TIFF or AVIF';
+
+/** By a file's first bytes, since endings lie. Nothing else reaches the decoder: an SVG could draw other files in. */
+const SIGNATURES = /^(\xff\xd8\xff|\x89PNG|RIFF.{4}WEBP|GIF8|II[*+]\0|MM\0[*+]|.{4}ftyp.{0,40}avi[fs])/s;
+const UNREADABLE = {
+  HEIC: /^.{4}ftyp(hei[cxms]|hev[cxms]|m[is]f1)/s,
+  video: /^.{4}ftyp/s,
+  BMP: /^BM.{4}\0{4}/s,
+  SVG: /<svg[\s>]/i,
+  HTML: /<(!doctype html|html)/i,
+  PDF: /^%PDF/,
+  Photoshop: /^8BPS/,
+  'JPEG XL': /^(\xff\n|.{4}JXL )/s,
+  'JPEG 2000': /^(\xffO\xffQ|.{4}jP {2})/s,
+  'Git LFS pointer': /^version https:..git-lfs/,
+};
+
+// Every picture is decoded once, so libvips's cache would only hold on to memory.
+sharp.cache(false);
+
+export interface DecodeOptions {
+  ignoreOrientation?: boolean;
+  /** `white` lays the picture on a white sheet. `drop` keeps whatever colour lies under the transparent parts. */
+  transparency: 'white' | 'drop';
+}
+
+function checkFormat({ source, bytes }: RequestImage): void {
+  const head = Buffer.from(bytes.subarray(0, 1024)).toString('latin1');
+  if (SIGNATURES.test(head)) return;
+  const format = Object.entries(UNREADABLE).find(([, signature]) => signature.test(head))?.[0];
+  if (format) throw new InputError(`${source}: ${format} files cannot be read. Use ${READABLE}.`);
+  throw new InputError(`${source}: ${head ? `not a ${READABLE} image` : 'the file is empty'}.`);
+}
+
+/** RGBA to RGB, rounded as Pillow's `alpha_composite` does. */
+function onWhite(rgba: Uint8Array): Uint8Array {
+  const rgb = new Uint8Array((rgba.length / 4) * 3);
+  for (let from = 0, to = 0; from < rgba.length; from += 4) {
+    const alpha = rgba[from + 3];
+    for (let channel = 0; channel < 3; channel++) {
+      const mixed = (rgba[from + channel] * alpha + 255 * (255 - alpha) + 128) << 7;
+      rgb[to++] = ((mixed >> 8) + mixed) >> 15;
+    }
+  }
+  return rgb;
+}
+
+/** The pixels that Pillow gives: the first frame, with any colour profile ignored. */
+export async function decodeImage(image: RequestImage, options: DecodeOptions): Promise<Picture> {
+  checkFormat(image);
+  const damaged = (error: unknown): never => {
+    throw new InputError(`${image.source}: the image is damaged (${messageOf(error).trim().split('\n')[0]}).`);
+  };
+  const decoder = sharp(image.bytes, {
+    autoOrient: !options.ignoreOrientation,
+    ignoreIcc: true,
+    failOn: 'error',
+    limitInputPixels: false,
+  });
+  const { width, height } = await decoder.metadata().catch(damaged);
+  if (width * height > MAX_PIXELS) {
+    throw new InputError(`${image.source}: ${width} x ${height} is over the limit of ${MAX_PIXELS / 1e6} megapixels.`);
+  }
+  if (options.transparency === 'drop') decoder.removeAlpha();
+  const { data, info } = await decoder.raw().toBuffer({ resolveWithObject: true }).catch(damaged);
+  return { width: info.width, height: info.height, data: info.channels === 4 ? onWhite(data) : data };
+}
+
+/** A JPEG without metadata. */
+export function preview({ data, width, height }: Picture): Promise<Uint8Array> {
+  return sharp(data, { raw: { width, height, channels: 3 } })
+    .resize(PREVIEW_EDGE, PREVIEW_EDGE, { fit: 'inside', withoutEnlargement: true })
+    .jpeg({ quality: 85 })
+    .toBuffer();
+}
