@@ -32,6 +32,7 @@ const platform = join(process.platform, process.arch);
 
 await build({
   entryPoints: {
+    cli: 'src/cli/main.ts',
     engine: 'src/engine/main.ts',
     extension: 'src/extension/main.ts',
     'sharp-wasm': join(sharpLibrary, sharpFile('js')),

@@ -1,0 +1,52 @@
+// Options that several commands share.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DEFAULT_SETTINGS, DEVICES, PRECISIONS, type Settings } from '../core/run/request';
+import { parseShard } from '../engine/batch/shard';
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+export function positiveInteger(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError('Expected a number above 0.');
+  return Number(text);
+}
+
+/** A parser for an option that may be given several times. */
+export function repeated<T>(parse: (text: string) => T) {
+  return (text: string, earlier: T[] = []) => [...earlier, parse(text)];
+}
+
+export type SettingsFlags = Partial<Omit<Settings, 'sampling'>>;
+
+export function addSettingsOptions(command: Command): Command {
+  const { model, precision, device, maxTokens } = DEFAULT_SETTINGS;
+  return command
+    .option('--model <id|dir>', `a Hugging Face id or a folder (default: ${model})`)
+    .option('--adapter <id|dir>', 'a PEFT LoRA adapter')
+    .option('--detector <file>', 'a detector from `patchlight train`, in place of the shipped one')
+    .addOption(new Option('--precision <name>', `default: ${precision}`).choices(PRECISIONS))
+    .addOption(new Option('--device <name>', `default: ${device}`).choices(DEVICES))
+    .option('--image-size <n>', "the image's longest edge in pixels (default: the checkpoint's own)", positiveInteger)
+    .option('--max-tokens <n>', `the longest answer (default: ${maxTokens})`, positiveInteger)
+    .option('--ignore-orientation', 'do not turn photos upright, as some servers do not');
+}
+
+/** Only the settings that were given, with absolute paths. Spread them over `DEFAULT_SETTINGS` or a file's. */
+export function settingsFrom(flags: SettingsFlags): Partial<Settings> {
+  const { precision, device, imageSize, maxTokens, ignoreOrientation } = flags;
+  const [model, adapter, detector] = [flags.model, flags.adapter, flags.detector].map((name) =>
+    name && existsSync(name) ? resolve(name) : name,
+  );
+  const settings = { model, adapter, detector, precision, device, imageSize, maxTokens, ignoreOrientation };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+/** Its value is a `Shard`, if it was given. */
+export function shardOption(): Option {
+  const help = 'do part I of N, from 0; `auto` reads them from a Slurm job array, `auto/N` from Kubernetes too';
+  return new Option('--shard <I/N>', help).argParser((text) => parseShard(text));
+}

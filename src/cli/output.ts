@@ -1,0 +1,55 @@
+// Results go to standard output. Everything else goes to standard error.
+import { once } from 'node:events';
+import { createColors } from 'picocolors';
+import { InputError, messageOf } from '../core/errors';
+
+export const EXIT = { done: 0, testFailed: 1, badInput: 2, failure: 3 } as const;
+
+function coloursFor(stream: NodeJS.WriteStream) {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  return createColors(FORCE_COLOR ? FORCE_COLOR !== '0' : !NO_COLOR && !!stream.isTTY && stream.hasColors());
+}
+
+export const colours = coloursFor(process.stdout);
+const errorColours = coloursFor(process.stderr);
+
+/** Users' and models' text could otherwise move the cursor, retitle the terminal or reverse what follows. */
+export function printable(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+export const oneLine = (text: string) => printable(text.trim()).replace(/\s+/g, ' ');
+
+export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Takes a progress bar off the screen. It comes back at its next update. */
+export function clearStatus(): void {
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+}
+
+/** Prints a line of results, and waits for a slow reader. */
+export async function print(text: string): Promise<void> {
+  clearStatus();
+  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
+}
+
+export function note(text: string): void {
+  clearStatus();
+  process.stderr.write(`${text}\n`);
+}
+
+export function warn(message: string): void {
+  note(`${errorColours.yellow('warning:')} ${oneLine(message)}`);
+}
+
+/** Prints an error as one line, and returns its exit code. PATCHLIGHT_DEBUG adds the stack. */
+export function reportError(error: unknown): number {
+  note(`${errorColours.red('error:')} ${oneLine(messageOf(error))}`);
+  if (process.env.PATCHLIGHT_DEBUG) console.error(error);
+  return error instanceof InputError ? EXIT.badInput : EXIT.failure;
+}
+
+/** The gravest exit code wins. */
+export function exitWith(code: number): void {
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), code);
+}

@@ -1,0 +1,85 @@
+import type { Progress } from '../core/run/progress';
+import { clearStatus, note, oneLine } from './output';
+
+const BAR_WIDTH = 24;
+/** Milliseconds between updates: on a terminal, and in a log, where each is a line. */
+const INTERVAL = process.stderr.isTTY ? 80 : 10_000;
+
+export function duration(seconds: number): string {
+  if (seconds < 59.5) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+let shownAt = performance.now();
+
+function showStatus(text: string, now = false): void {
+  if (performance.now() - shownAt < INTERVAL && !(now && process.stderr.isTTY)) return;
+  shownAt = performance.now();
+  if (!process.stderr.isTTY) return note(text);
+  process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
+}
+
+/** A bar with the time left. Printing anything takes it off the screen until its next update. */
+export class ProgressBar {
+  private done = 0;
+  private skipped = 0;
+  private readonly startedAt = performance.now();
+
+  constructor(
+    private readonly total: number,
+    private readonly unit: string,
+    private readonly label = '',
+  ) {}
+
+  /** Work that was `alreadyDone`, before a restart, says nothing of the time left. */
+  advance(count = 1, alreadyDone = false): void {
+    this.done += count;
+    if (alreadyDone) this.skipped += count;
+    this.show();
+  }
+
+  moveTo(done: number, alreadyDone = false): void {
+    this.advance(done - this.done, alreadyDone);
+  }
+
+  show(): void {
+    const { done, total, skipped } = this;
+    const filled = Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)));
+    const secondsEach = (performance.now() - this.startedAt) / 1000 / (done - skipped);
+    const parts = [
+      this.label,
+      process.stderr.isTTY && '█'.repeat(filled).padEnd(BAR_WIDTH, '░'),
+      `${Math.round(done)}/${Math.round(total)} ${this.unit}`,
+      done > skipped && done < total && `${duration(secondsEach * (total - done))} left`,
+    ];
+    showStatus(parts.filter(Boolean).join('  '), true);
+  }
+
+  stop(): void {
+    clearStatus();
+  }
+}
+
+/** An `onProgress` that shows a model's download and conversion, and with `everyStage`, the run itself. */
+export function showProgress(everyStage = false): (progress: Progress) => void {
+  const bars = new Map<string, ProgressBar>();
+  let answer = '';
+  return (progress) => {
+    if (progress.stage === 'download' || progress.stage === 'convert') {
+      const label = `${progress.stage === 'download' ? 'Downloading' : 'Converting'} ${oneLine(progress.model)}`;
+      const first = !bars.has(label);
+      if (first) {
+        note(`${label} (first use only)`);
+        bars.set(label, new ProgressBar(progress.total / 1e6, 'MB'));
+      }
+      bars.get(label)!.moveTo(progress.done / 1e6, first);
+    }
+    if (!everyStage || !process.stderr.isTTY) return;
+    if (progress.stage === 'load') showStatus(`Loading ${oneLine(progress.model)}`, true);
+    if (progress.stage === 'vision') showStatus(`Looking at tile ${progress.done} of ${progress.total}`, true);
+    if (progress.stage === 'prefill') showStatus(`Reading token ${progress.done} of ${progress.total}`, true);
+    if (progress.stage === 'token') showStatus(oneLine((answer += progress.text)).slice(-60));
+    if (progress.stage === 'detect') showStatus('Checking each object', true);
+  };
+}

@@ -1,0 +1,23 @@
+const MB = 2 ** 20;
+
+/** Input past one of these is refused. docs/formats.md lists them. */
+export const LIMITS = {
+  /** A prompt file, a file that it includes, or one line of JSON Lines. */
+  promptBytes: 64 * MB,
+  /** The text of one case's messages, images aside. */
+  promptCharacters: 2_000_000,
+  /** Values in a front matter, once its aliases and includes are expanded. */
+  frontMatterValues: 200_000,
+  /** Expressions and loop turns, over all the cases of a prompt file. */
+  templateSteps: 1_000_000,
+  imageFileBytes: 256 * MB,
+  imagesPerPrompt: 256,
+  /** A run file, packed or unpacked. */
+  runBytes: 1024 * MB,
+  /** `run.json`, inside a run file. */
+  runJsonBytes: 128 * MB,
+};
+
+export function megabytes(bytes: number): string {
+  return `${Math.ceil(bytes / MB).toLocaleString('en')} MB`;
+}

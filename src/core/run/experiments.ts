@@ -1,0 +1,99 @@
+// Experiments on an answer. Each takes the request that made a run, and gives the requests to run next.
+import { InputError } from '../errors';
+import type { Span } from '../geometry';
+import { sum } from '../math';
+import { controlRegions, wholePixels, type Region } from './regions';
+import type { Request } from './request';
+import type { RunSummary } from './run';
+
+export const MASK_CONDITIONS = ['original', 'masked', 'control', 'noImage'] as const;
+export type MaskCondition = (typeof MASK_CONDITIONS)[number];
+
+/** Tokens `first` to `last` of an answer, both included. */
+export interface TokenRange {
+  first: number;
+  last: number;
+}
+
+export interface MaskResult extends TokenRange {
+  text: string;
+  regions: Region[];
+  /** The same shape and area at a seeded random place, as far off `regions` as it can lie. */
+  controlRegions: Region[];
+  /** Of the tokens together, after the same start of the answer. */
+  probability: Record<MaskCondition, number>;
+}
+
+/** The request without whatever steered or replaced its answer. */
+function unsteered(request: Request): Request {
+  return { ...request, answer: undefined, prefix: undefined, banned: undefined, spans: undefined };
+}
+
+const tokenIds = ({ tokens }: RunSummary, end?: number) => tokens.slice(0, end).map(({ id }) => id);
+
+/** Scores a run's answer under a request: its own, or one with another prompt, image or model. */
+export function withAnswerOf(run: RunSummary, request: Request): Request {
+  const sameTokenizer = request.settings.model === run.request.settings.model;
+  return { ...unsteered(request), answer: sameTokenizer ? tokenIds(run) : run.answer };
+}
+
+/** The same answer, with one more span scored. */
+export function withSpan(run: RunSummary, request: Request, span: Span): Request {
+  return { ...withAnswerOf(run, request), spans: [...(run.request.spans ?? []), span] };
+}
+
+export function withoutImages(request: Request): Request {
+  const messages = request.messages.map(({ role, parts }) => ({
+    role,
+    parts: parts.filter(({ type }) => type === 'text'),
+  }));
+  return { ...request, messages, images: [] };
+}
+
+export function withHidden(request: Request, regions: Region[]): Request {
+  const images = request.images.map((image, index) => {
+    const added = regions.filter(({ image }) => image === index);
+    const rectangles = added.map(({ x, y, width, height }) => ({ x, y, width, height }));
+    return added.length > 0 ? { ...image, hidden: [...(image.hidden ?? []), ...rectangles] } : image;
+  });
+  return { ...request, images };
+}
+
+/** Generates again, with the candidate `id` in the place of `token`. */
+export function continueFrom(run: RunSummary, request: Request, token: number, id: number): Request {
+  return { ...unsteered(request), prefix: [...tokenIds(run, token), id], banned: request.banned };
+}
+
+/** Generates again from `token`, without the word or any that was banned before. */
+export function banWord(run: RunSummary, request: Request, token: number, word: string): Request {
+  return { ...unsteered(request), prefix: tokenIds(run, token), banned: [...(request.banned ?? []), word.trim()] };
+}
+
+/** Measures how much some tokens rest on `regions`. `execute` runs a request, as `Engine.run` does. */
+export async function maskExperiment(
+  run: RunSummary,
+  request: Request,
+  { first, last, seed = 0, ...chosen }: TokenRange & { regions: Region[]; seed?: number },
+  execute: (request: Request) => Promise<RunSummary>,
+): Promise<MaskResult> {
+  const regions = wholePixels(chosen.regions, run.images);
+  if (regions.length === 0) throw new InputError(`${run.request.name}: the mask covers no part of an image`);
+  const control = controlRegions(regions, run.images, seed);
+
+  // The original is scored again, so that all four figures come from the same arithmetic.
+  const fixed = { ...unsteered(request), answer: tokenIds(run, last + 1) };
+  const probabilityUnder = async (variant: Request) => {
+    const { tokens } = await execute(variant);
+    return Math.exp(sum(tokens.slice(first, last + 1).map(({ logprob }) => logprob)));
+  };
+  const variants = [fixed, withHidden(fixed, regions), withHidden(fixed, control), withoutImages(fixed)];
+  const [original, masked, controlled, noImage] = await Promise.all(variants.map(probabilityUnder));
+  return {
+    first,
+    last,
+    text: run.answer.slice(run.tokens[first].start, run.tokens[last].end).trim(),
+    regions,
+    controlRegions: control,
+    probability: { original, masked, control: controlled, noImage },
+  };
+}

@@ -1,0 +1,89 @@
+// A run file is a zip. Nothing in it is compressed and the maps come last, so a summary never has to read them.
+import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from 'fflate';
+import { InputError, messageOf } from '../errors';
+import { LIMITS, megabytes } from '../limits';
+import { decodeMaps, encodeMaps } from './file-maps';
+import { storedRun } from './file-schema';
+import type { Run, RunSummary } from './run';
+
+export const RUN_EXTENSION = '.patchlight';
+
+const SUMMARY = 'run.json';
+const MAPS = 'maps.safetensors';
+const previewName = (image: number) => `images/${image}.jpg`;
+
+export function writeRun({ maps, ...run }: Run): Uint8Array {
+  const images = run.images.map((image) => ({ ...image, preview: undefined }));
+  const entries = {
+    [SUMMARY]: strToU8(JSON.stringify({ ...run, images })),
+    ...Object.fromEntries(run.images.map(({ preview }, image) => [previewName(image), preview])),
+    [MAPS]: encodeMaps(maps, run),
+  };
+  const bytes = zipSync(entries, { level: 0 });
+  if (bytes.length > LIMITS.runBytes || entries[SUMMARY].length > LIMITS.runJsonBytes)
+    throw new InputError(`${run.request.name}: the run is too large to save; use a smaller image size or fewer tokens`);
+  return bytes;
+}
+
+/** `name` is the file's, for messages. */
+export function readRun(bytes: Uint8Array, name: string): Run {
+  return reading(name, () => {
+    const entries = unpack(bytes, () => true);
+    const summary = summaryOf(entries);
+    return { ...summary, maps: decodeMaps(entry(entries, MAPS), summary) };
+  });
+}
+
+export function readRunSummary(bytes: Uint8Array, name: string): RunSummary {
+  return reading(name, () => summaryOf(unpack(bytes, (entry) => entry !== MAPS)));
+}
+
+/** How much of a run file's start a summary needs. Only the zip's directory, at the end of `bytes`, is looked at. */
+export function summaryLength(bytes: Uint8Array, name: string): number {
+  let skipped = 0;
+  const filter = (file: { name: string; size: number }) => {
+    skipped = file.name === MAPS ? file.size : 0;
+    return false;
+  };
+  reading(name, () => unzipSync(bytes, { filter }));
+  return Math.max(0, bytes.length - skipped);
+}
+
+function reading<T>(name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const cause = error instanceof InputError ? error.message : `is damaged or not a run file (${messageOf(error)})`;
+    throw new InputError(`${name}: ${cause}`);
+  }
+}
+
+function unpack(bytes: Uint8Array, wanted: (name: string) => boolean): Unzipped {
+  let total = 0;
+  return unzipSync(bytes, {
+    filter({ name, size, originalSize }) {
+      const length = Math.max(size, originalSize);
+      if ((total += length) > LIMITS.runBytes)
+        throw new InputError(`unpacks to more than the limit of ${megabytes(LIMITS.runBytes)}`);
+      if (name === SUMMARY && length > LIMITS.runJsonBytes)
+        throw new InputError(`its ${SUMMARY} is over the limit of ${megabytes(LIMITS.runJsonBytes)}`);
+      return wanted(name);
+    },
+  });
+}
+
+function entry(entries: Unzipped, name: string): Uint8Array {
+  if (!entries[name]) throw new Error(`${name} is missing`);
+  return entries[name];
+}
+
+function summaryOf(entries: Unzipped): RunSummary {
+  const json = JSON.parse(strFromU8(entry(entries, SUMMARY))) as { version?: unknown } | null;
+  if (typeof json?.version === 'number' && json.version > 1)
+    throw new InputError(`was saved by a later Patchlight (format ${json.version}); update to open it`);
+  const { data, error } = storedRun.safeParse(json);
+  if (error) throw new Error(`${[SUMMARY, ...error.issues[0].path].join('/')}: ${error.issues[0].message}`);
+  // A Buffer's slices share its memory, and would keep the whole file alive.
+  const preview = (image: number) => new Uint8Array(entry(entries, previewName(image)));
+  return { ...data, images: data.images.map((image, i) => ({ ...image, preview: preview(i) })) };
+}
