@@ -119,8 +119,8 @@ function resizeHeight(picture: Picture, height: number, filter: Filter): Picture
 }
 
 export function resize(picture: Picture, { width, height }: Size, filter: Filter): Picture {
-  // Each pass rounds, so their order matters. Pillow turns it round for very tall pictures.
-  return picture.height > picture.width * 100 && height < picture.height
+  // Each pass rounds, so their order matters. This is Pillow 13's rule.
+  return picture.height - height > Math.max(0, 2 * (picture.width - width))
     ? resizeWidth(resizeHeight(picture, height, filter), width, filter)
     : resizeHeight(resizeWidth(picture, width, filter), height, filter);
 }
