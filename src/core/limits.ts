@@ -11,6 +11,7 @@ export const LIMITS = {
   /** Expressions and loop turns, over all the cases of a prompt file. */
   templateSteps: 1_000_000,
   imageFileBytes: 256 * MB,
+  imagePixels: 120_000_000,
   imagesPerPrompt: 256,
   /** A run file, packed or unpacked. */
   runBytes: 1024 * MB,

@@ -1,12 +1,12 @@
 // Finds a checkpoint: a folder, a snapshot in the Hugging Face cache, or a download into that cache.
-import { createHash } from 'node:crypto';
-import { mkdir, readdir, readFile, stat, statfs } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { createHash, randomInt } from 'node:crypto';
+import { readdir, readFile, stat, statfs } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
 import { sum } from '../../core/math';
 import type { RunOptions } from '../../core/run/progress';
+import { writeWhole } from '../input/files';
 import { expandHome, HubClient, hubFile, type HubFile, hubHome } from './hub-client';
 import { download, partialPath, sizeOf } from './hub-download';
 import { metadataFiles, weightFiles } from './hub-files';
@@ -55,11 +55,6 @@ async function checkSpace(id: string, repository: string, files: HubFile[]): Pro
   );
 }
 
-async function save(path: string, text: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, text);
-}
-
 async function openRepository(id: string, revision: string, options: LocateOptions): Promise<Located> {
   const hub = new HubClient(id, options.signal);
   const offline = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '');
@@ -82,8 +77,8 @@ async function openRepository(id: string, revision: string, options: LocateOptio
     if (offline) return hasCopy ? useCopy() : Promise.reject(notCached);
     try {
       ({ commit, files } = await (hasCopy ? hub.list(commit) : hub.persist(() => hub.list(revision))));
-      await save(listing(commit), JSON.stringify(files));
-      if (commit !== revision) await save(reference, commit);
+      await writeWhole(listing(commit), JSON.stringify(files), randomInt(1e9));
+      if (commit !== revision) await writeWhole(reference, commit, randomInt(1e9));
     } catch (error) {
       options.signal?.throwIfAborted();
       if (hasCopy) return useCopy();

@@ -1,9 +1,9 @@
 import sharp from 'sharp';
 import { InputError, messageOf } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
 import type { RequestImage } from '../../core/run/request';
 import type { Picture } from './picture';
 
-export const MAX_PIXELS = 120_000_000;
 const PREVIEW_EDGE = 1024;
 const READABLE = 'JPEG, PNG, WebP, GIF, TIFF or AVIF';
 
@@ -52,25 +52,50 @@ function onWhite(rgba: Uint8Array): Uint8Array {
   return rgb;
 }
 
+/** Pillow takes inks for plain complements. libvips would go through a printer's profile. */
+function fromInks(cmyk: Uint8Array): Uint8Array {
+  return new Uint8Array((cmyk.length / 4) * 3).map((_, i) => {
+    const pixel = Math.floor(i / 3) * 4;
+    return Math.round(((255 - cmyk[pixel + (i % 3)]) * (255 - cmyk[pixel + 3])) / 255);
+  });
+}
+
+/** libvips blackens a GIF's transparent pixels. With the first frame's flag cleared, they keep their palette colour. */
+function opaqueIfGif(bytes: Uint8Array): Uint8Array {
+  if (bytes[0] !== 'G'.charCodeAt(0)) return bytes;
+  const gif = Buffer.from(bytes);
+  let block = 13 + (gif[10] & 0x80 ? 6 << (gif[10] & 7) : 0);
+  for (; gif[block] === 0x21; block++) {
+    if (gif[block + 1] === 0xf9) gif[block + 3] &= ~1;
+    for (block += 2; gif[block];) block += gif[block] + 1;
+  }
+  return gif;
+}
+
 /** The pixels that Pillow gives: the first frame, with any colour profile ignored. */
 export async function decodeImage(image: RequestImage, options: DecodeOptions): Promise<Picture> {
   checkFormat(image);
   const damaged = (error: unknown): never => {
     throw new InputError(`${image.source}: the image is damaged (${messageOf(error).trim().split('\n')[0]}).`);
   };
-  const decoder = sharp(image.bytes, {
+  const drop = options.transparency === 'drop';
+  const decoder = sharp(drop ? opaqueIfGif(image.bytes) : image.bytes, {
     autoOrient: !options.ignoreOrientation,
     ignoreIcc: true,
     failOn: 'error',
     limitInputPixels: false,
   });
-  const { width, height } = await decoder.metadata().catch(damaged);
-  if (width * height > MAX_PIXELS) {
-    throw new InputError(`${image.source}: ${width} x ${height} is over the limit of ${MAX_PIXELS / 1e6} megapixels.`);
+  const { width, height, space } = await decoder.metadata().catch(damaged);
+  if (width * height > LIMITS.imagePixels) {
+    throw new InputError(
+      `${image.source}: ${width} x ${height} is over the limit of ${LIMITS.imagePixels / 1e6} megapixels.`,
+    );
   }
-  if (options.transparency === 'drop') decoder.removeAlpha();
+  if (space === 'cmyk') decoder.pipelineColourspace('cmyk').toColourspace('cmyk');
+  if (drop || space === 'cmyk') decoder.removeAlpha();
   const { data, info } = await decoder.raw().toBuffer({ resolveWithObject: true }).catch(damaged);
-  return { width: info.width, height: info.height, data: info.channels === 4 ? onWhite(data) : data };
+  const rgb = info.channels === 3 ? data : space === 'cmyk' ? fromInks(data) : onWhite(data);
+  return { width: info.width, height: info.height, data: rgb };
 }
 
 /** A JPEG without metadata. */
