@@ -63,6 +63,8 @@ export interface Prompt {
   cases: PromptCase[];
   /** Of the file as a whole. Each case has its own besides. */
   problems: Problem[];
+  /** Whether it lists cases or expectations, or is too broken to tell. A search for tests passes over the others. */
+  hasTests: boolean;
 }
 
 export interface ParseOptions {

@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { glob, globSync } from 'tinyglobby';
+import { isImageName } from '../../core/prompt/images';
 
 /** A path as it is shown and stored: from `root`, with forward slashes, and never absolute. */
 export function relativePath(root: string, path: string): string {
@@ -12,13 +13,23 @@ export function isInside(folder: string, path: string): boolean {
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
-const padNumbers = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+const GLOB_OPTIONS = { caseSensitiveMatch: false, expandDirectories: false, ignore: '**/node_modules/**' };
 
 /** The files that match a pattern, in any letter case, without hidden ones. The order is the same on every machine. */
 export function filesIn(folder: string, pattern: string): string[] {
-  const options = { cwd: folder, caseSensitiveMatch: false, expandDirectories: false, ignore: '**/node_modules/**' };
-  return globSync(pattern, options)
-    .map((name) => ({ name, key: `${padNumbers(name)}\0${name}` }))
+  return inNaturalOrder(folder, globSync(pattern, { ...GLOB_OPTIONS, cwd: folder }));
+}
+
+/** The images that match a pattern. It does not block, as a pattern may be half typed and cover a whole disk. */
+export async function imagesIn(folder: string, pattern: string, signal?: AbortSignal): Promise<string[]> {
+  const names = await glob(pattern, { ...GLOB_OPTIONS, cwd: folder, signal });
+  signal?.throwIfAborted();
+  return inNaturalOrder(folder, names.filter(isImageName));
+}
+
+function inNaturalOrder(folder: string, names: string[]): string[] {
+  return names
+    .map((name) => ({ name, key: `${name.replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${name}` }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ name }) => join(folder, name));
+    .map(({ name }) => (isAbsolute(name) ? name : join(folder, name)));
 }

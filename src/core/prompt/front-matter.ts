@@ -1,0 +1,119 @@
+import { isMap, isNode, isScalar, isSeq, parse, parseDocument, visit, type Document } from 'yaml';
+import { messageOf } from '../errors';
+import { LIMITS } from '../limits';
+import type { ParseOptions } from './prompt';
+import { Fatal, isRecord, valueAt, type Locate, type Path, type Source } from './source';
+
+/** Aliases are not copied when read, and `get` counts what they expand to, so the library's own low cap is lifted. */
+const YAML_OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
+const ALIASES = { maxAliasCount: LIMITS.frontMatterValues };
+
+/** The YAML between `---` lines at the top of a prompt. */
+export class FrontMatter {
+  /** The offset of what follows. */
+  readonly bodyStart: number = 0;
+  readonly data: Record<string, unknown>;
+  private readonly yamlStart: number = 0;
+  private readonly document: Document;
+  private values = 0;
+  private characters = 0;
+
+  constructor(
+    readonly source: Source,
+    private readonly include: ParseOptions['include'],
+  ) {
+    let yaml = '';
+    const opening = /^\s*(?:---|\+\+\+)[ \t]*$/my.exec(source.text);
+    if (opening) {
+      this.yamlStart = opening[0].length;
+      const closing = /^(?:---|\+\+\+)[ \t]*$\n?/m.exec(source.text.slice(this.yamlStart));
+      if (!closing) throw new Fatal('syntax', 'The front matter has no closing --- line.', source.range(0));
+      yaml = source.text.slice(this.yamlStart, this.yamlStart + closing.index);
+      this.bodyStart = this.yamlStart + closing.index + closing[0].length;
+    }
+    this.document = parseDocument(yaml, YAML_OPTIONS);
+    this.data = this.readData();
+  }
+
+  private readData(): Record<string, unknown> {
+    const invalid = (cause: string, offset = 0) =>
+      new Fatal('syntax', `The front matter is not valid YAML: ${cause}.`, this.source.range(this.yamlStart + offset));
+    for (const { message, pos } of this.document.errors) throw invalid(message, pos[0]);
+    // The library's own check for this takes quadratic time.
+    visit(this.document, {
+      Map(_, { items }) {
+        const seen = new Set<unknown>();
+        for (const key of items.map(({ key }) => key).filter(isScalar)) {
+          if (seen.has(key.value)) throw invalid(`“${key.source}” is given twice`, key.range?.[0]);
+          seen.add(key.value);
+        }
+      },
+    });
+
+    let data: unknown;
+    try {
+      data = this.document.toJS(ALIASES) ?? {};
+    } catch (cause) {
+      throw invalid(messageOf(cause));
+    }
+    if (!isRecord(data)) throw invalid('expected keys with values');
+    return data;
+  }
+
+  readonly locate: Locate = (path, part) => {
+    let node: unknown = this.document.contents;
+    for (const [depth, step] of path.entries()) {
+      const pair = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && `${key.value as string}` === step)
+        : null;
+      const wantsKey = part === 'key' && depth === path.length - 1;
+      const next = isSeq(node) ? node.items[step as number] : wantsKey ? pair?.key : (pair?.value ?? pair?.key);
+      if (!isNode(next)) break;
+      node = next;
+    }
+    const [start, end] = ((isNode(node) && node.range) || [0, 0]).map((offset) => offset + this.yamlStart);
+    return this.source.range(start, start + this.source.text.slice(start, end).trimEnd().length);
+  };
+
+  /** A value with its `${file:}` references read. Only what is asked for is read, so a connection's files never are. */
+  get(...path: Path): unknown {
+    for (let depth = 1; depth < path.length; depth++) {
+      const outer = path.slice(0, depth);
+      if (typeof valueAt(this.data, outer) === 'string') return valueAt(this.get(...outer), path.slice(depth));
+    }
+    return this.expand(valueAt(this.data, path), path, true);
+  }
+
+  private expand(value: unknown, path: Path, references: boolean): unknown {
+    this.characters += typeof value === 'string' ? value.length : 0;
+    if (++this.values > LIMITS.frontMatterValues || this.characters > LIMITS.promptBytes || path.length > 100) {
+      const limit = LIMITS.frontMatterValues.toLocaleString('en');
+      const message = `With its aliases and includes, the front matter is over the limit of ${limit} values, or too large.`;
+      throw new Fatal('limit', message, this.locate(path));
+    }
+
+    const inner = (item: unknown, key: PropertyKey) => this.expand(item, [...path, key], references);
+    if (Array.isArray(value)) return value.map(inner);
+    if (isRecord(value)) return Object.fromEntries(Object.keys(value).map((key) => [key, inner(value[key], key)]));
+    const file = references && typeof value === 'string' && /^\$\{file:(.+)\}$/i.exec(value)?.[1].trim();
+    return file ? this.expand(this.read(file, path), path, false) : value;
+  }
+
+  private read(file: string, path: Path): unknown {
+    try {
+      if (!this.include) throw new Error(`${file}: other files are not read here`);
+      const text = this.include(file).replaceAll('\r\n', '\n');
+      return /\.(json|ya?ml)$/i.test(file) ? parseData(text, file) : text;
+    } catch (cause) {
+      throw new Fatal('reference', messageOf(cause), this.locate(path), { subject: file });
+    }
+  }
+}
+
+function parseData(text: string, file: string): unknown {
+  try {
+    return /\.json$/i.test(file) ? JSON.parse(text) : parse(text, { ...YAML_OPTIONS, ...ALIASES });
+  } catch {
+    throw new Error(`${file}: is not valid ${/\.json$/i.test(file) ? 'JSON' : 'YAML'}`);
+  }
+}
