@@ -1,0 +1,110 @@
+// The converted-weights cache: converted/<checkpoint>/<its files' state>/<graph>/weights.bin.
+import { createHash } from 'node:crypto';
+import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
+import { writeWhole } from '../input/files';
+import { withLock } from './lock';
+
+/** Raise this when quantising changes without a change to any graph. */
+const RECIPE = 1;
+export const WEIGHTS_FILE = 'weights.bin';
+
+/** A finished file is given this time, so any later write to it shows without reading it through. */
+const SEALED = new Date('2000-01-01T00:00:00Z');
+
+/** Tensors that are computed together from one weight, and their offsets in the weights file. */
+export interface Stored {
+  offsets: number[];
+  produce: () => ArrayBufferView[];
+}
+
+export interface Convertible {
+  model: Uint8Array;
+  stored: Stored[];
+  storedBytes: number;
+}
+
+export interface Origin {
+  /** The model's name, for lists of what is on disk. */
+  id: string;
+  /** Where its weights are read from. */
+  folders: string[];
+  /** Changes whenever they do. */
+  stamp: string;
+}
+
+export function convertedCache(): string {
+  return join(process.env.PATCHLIGHT_CACHE || envPaths('patchlight', { suffix: '' }).cache, 'converted');
+}
+
+const shortHash = (data: string | Uint8Array) => createHash('sha256').update(data).digest('hex').slice(0, 16);
+
+async function isWhole(file: string, size: number): Promise<boolean> {
+  const status = await stat(file).catch(() => undefined);
+  return status?.size === size && status.mtimeMs === SEALED.getTime();
+}
+
+async function write(file: string, { stored }: Convertible, advance: (bytes: number) => void): Promise<void> {
+  const partial = `${file}.partial`;
+  await mkdir(dirname(file), { recursive: true });
+  const handle = await open(partial, 'w');
+  try {
+    let end = 0;
+    for (const { offsets, produce } of stored) {
+      for (const [i, { buffer, byteOffset, byteLength }] of produce().entries()) {
+        await handle.appendFile(new Uint8Array(offsets[i] - end));
+        await handle.appendFile(new Uint8Array(buffer, byteOffset, byteLength));
+        advance(offsets[i] + byteLength - end);
+        end = offsets[i] + byteLength;
+      }
+    }
+    await handle.sync();
+    await handle.utimes(SEALED, SEALED);
+    await handle.close();
+    await rename(partial, file);
+  } finally {
+    await handle.close();
+    await rm(partial, { force: true });
+  }
+}
+
+/** Each graph's folder of weights, after converting those that are missing or damaged. */
+export async function convert(
+  origin: Origin,
+  graphs: Convertible[],
+  signal: AbortSignal,
+  onProgress: (done: number, total: number) => void,
+): Promise<string[]> {
+  const home = join(convertedCache(), shortHash(origin.folders.join('\n')));
+  const state = shortHash(RECIPE + origin.stamp);
+  const files = graphs.map(({ model }) => join(home, state, shortHash(model), WEIGHTS_FILE));
+  const findMissing = async () => {
+    const whole = await Promise.all(graphs.map(({ storedBytes }, i) => isWhole(files[i], storedBytes)));
+    return [...graphs.keys()].filter((i) => !whole[i]);
+  };
+  if ((await findMissing()).length === 0) return files.map(dirname);
+
+  await mkdir(home, { recursive: true });
+  await withLock(home, signal, async () => {
+    const outdated = (await readdir(home)).filter((name) => name !== state);
+    await Promise.all(outdated.map((name) => rm(join(home, name), { recursive: true, force: true })));
+    await writeWhole(join(home, 'origin.json'), JSON.stringify({ id: origin.id, folders: origin.folders }));
+
+    const missing = await findMissing();
+    const total = missing.reduce((bytes, i) => bytes + graphs[i].storedBytes, 0);
+    let done = 0;
+    for (const i of missing) {
+      await write(files[i], graphs[i], (bytes) => {
+        signal.throwIfAborted();
+        onProgress((done += bytes), total);
+      });
+    }
+  }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOSPC' && error.code !== 'EDQUOT') throw error;
+    throw new Error(
+      `${origin.id}: the disk that holds ${convertedCache()} is full. Free some space, or set PATCHLIGHT_CACHE.`,
+    );
+  });
+  return files.map(dirname);
+}

@@ -1,0 +1,32 @@
+import type { Weights } from '../checkpoint/weights';
+import type { Graph, Value } from './graph';
+import { linear, linears } from './linear';
+import { mlp, type Activation } from './mlp';
+import { layerNorm } from './norms';
+
+export interface EncoderConfig {
+  num_attention_heads: number;
+  layer_norm_eps: number;
+  hidden_act: Activation;
+}
+
+/** One layer of a CLIP or SigLIP vision tower, on [1, patches, width]. `prefix` starts its tensors' names. */
+export function encoderLayer(graph: Graph, x: Value, weights: Weights, prefix: string, config: EncoderConfig): Value {
+  const module = (name: string) => weights.module(`${prefix}.${name}`);
+
+  const projections = ['q', 'k', 'v'].map((name) => module(`self_attn.${name}_proj`));
+  const qkv = linears(graph, layerNorm(graph, x, module('layer_norm1'), config.layer_norm_eps), projections);
+  const attended = graph.op('ms.MultiHeadAttention', qkv, { num_heads: config.num_attention_heads });
+  x = graph.op('Add', [x, linear(graph, attended, module('self_attn.out_proj'))]);
+
+  const normed = layerNorm(graph, x, module('layer_norm2'), config.layer_norm_eps);
+  const feedForward = { up: module('mlp.fc1'), down: module('mlp.fc2'), activation: config.hidden_act };
+  return graph.op('Add', [x, mlp(graph, normed, feedForward)]);
+}
+
+/** Joins each `factor` × `factor` square of a `side` × `side` grid into one token, row by row. */
+export function pixelShuffle(graph: Graph, x: Value, side: number, factor: number): Value {
+  const squares = side / factor;
+  const split = graph.reshape(x, [squares, factor, squares, -1]);
+  return graph.reshape(graph.transpose(split, [0, 2, 1, 3]), [1, squares * squares, -1]);
+}

@@ -1,0 +1,32 @@
+import type { DecoderSpec } from './decoder';
+import type { Graph } from './graph';
+
+/** Keeps the log of an attention of zero finite. */
+const FLOOR = 1e-12;
+
+/**
+ * One layer's attention and cosines for R rows, from what decoding left behind. It has no weights.
+ *
+ *     in   queries [KV, H/KV, R, D], keys [KV, 1, T, D], mask [R, T], states [R, d], patches [N, d]
+ *     out  attention [R, T], averaged over the heads, and cosines [R, N]
+ *
+ * By head, it also takes isPatch [T, 1], and gives logAttention [H, R, T] with two sums over the patches, both [H, R]:
+ * mass, of the attention, and weightedLog, of the attention times its log.
+ */
+export function buildSignals(graph: Graph, { heads, headSize }: DecoderSpec, byHead: boolean): void {
+  const scale = { transB: 1, alpha: { float: headSize ** -0.5 } };
+  const scores = graph.op('ms.FusedMatMul', [graph.input('queries'), graph.input('keys')], scale);
+  const attention = graph.op('Softmax', [graph.op('Add', [scores, graph.input('mask')])], { axis: -1 });
+  const summed = graph.op('ReduceSum', [attention, graph.ints([0, 1])], { keepdims: 0 });
+  graph.output('attention', graph.op('Div', [summed, graph.scalar(heads)]));
+
+  const units = ['states', 'patches'].map((name) => graph.op('LpNormalization', [graph.input(name)], { axis: -1 }));
+  graph.output('cosines', graph.op('Gemm', units, { transB: 1 }));
+
+  if (!byHead) return;
+  const isPatch = graph.input('isPatch');
+  const logAttention = graph.op('Log', [graph.op('Add', [attention, graph.scalar(FLOOR)])]);
+  graph.output('logAttention', logAttention);
+  graph.output('mass', graph.op('MatMul', [attention, isPatch]));
+  graph.output('weightedLog', graph.op('MatMul', [graph.op('Mul', [attention, logAttention]), isPatch]));
+}

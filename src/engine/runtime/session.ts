@@ -1,0 +1,115 @@
+// The one module that touches onnxruntime.
+import { availableParallelism } from 'node:os';
+import type { InferenceSession, Tensor } from 'onnxruntime-node';
+import { messageOf } from '../../core/errors';
+import type { ModelInfo } from '../../core/run/run';
+
+export type Provider = ModelInfo['device'];
+
+/** A borrowed input: onnxruntime reads `data` where it lies. */
+export interface Feed {
+  data: Float32Array | BigInt64Array | boolean[];
+  shape: number[];
+}
+
+/** An output that stayed on the GPU. It can only be fed back, and disposed of. */
+export type Resident = Tensor;
+
+export type Feeds = Record<string, Feed | Resident>;
+
+export function int64(values: ArrayLike<number>, shape = [values.length]): Feed {
+  return { data: BigInt64Array.from(Array.from(values), BigInt), shape };
+}
+
+export class Outputs {
+  constructor(private readonly tensors: InferenceSession.ReturnType) {}
+
+  floats(name: string): Float32Array {
+    return this.tensors[name].data as Float32Array;
+  }
+
+  ints(name: string): number[] {
+    return Array.from(this.tensors[name].data as BigInt64Array, Number);
+  }
+
+  resident(name: string): Resident {
+    return this.tensors[name];
+  }
+}
+
+function loadAdvice(): string {
+  if (process.platform === 'win32') return 'Install the Microsoft Visual C++ Redistributable, then try again.';
+  if (process.platform === 'darwin' && process.arch === 'x64')
+    return 'It has no build for Intel Macs: use a remote machine.';
+  return `Install Patchlight again, in its build for ${process.platform}-${process.arch}.`;
+}
+
+async function loadRuntime() {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  try {
+    return await import('onnxruntime-node');
+  } catch (error) {
+    throw new Error(`onnxruntime could not be loaded (${messageOf(error).split('\n')[0]}). ${loadAdvice()}`);
+  }
+}
+
+/** onnxruntime counts the host's cores by itself, which is too many inside a container or a Slurm task. */
+function threadCount(): number {
+  return Number(process.env.PATCHLIGHT_THREADS) || Math.min(16, availableParallelism());
+}
+
+export interface SessionOptions {
+  provider: Provider;
+  /** The folder of the model's weights file. */
+  weights?: string;
+  /** Outputs that stay on the GPU. */
+  resident?: string[];
+}
+
+export class Session {
+  private constructor(
+    private readonly session: InferenceSession,
+    private readonly runtime: Awaited<ReturnType<typeof loadRuntime>>,
+  ) {}
+
+  static async open(model: Uint8Array, { provider, weights, resident = [] }: SessionOptions): Promise<Session> {
+    const runtime = await loadRuntime();
+    const profile = process.env.PATCHLIGHT_PROFILE;
+    const session = await runtime.InferenceSession.create(model, {
+      executionProviders: [provider],
+      intraOpNumThreads: threadCount(),
+      logSeverityLevel: 4,
+      // Our graphs are written in their final form, and their shapes change from call to call.
+      graphOptimizationLevel: 'disabled',
+      enableMemPattern: false,
+      ...(resident.length > 0 && {
+        preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
+      }),
+      ...(profile && { enableProfiling: true, profileFilePrefix: `${profile}/${sessions++}` }),
+      extra: {
+        session: {
+          // Each session has its own threads, which would otherwise spin while the next session runs.
+          force_spinning_stop: '1',
+          ...(weights && { model_external_initializers_file_folder_path: weights }),
+        },
+      },
+    });
+    return new Session(session, runtime);
+  }
+
+  /** Outputs are copied out, so `wanted` names those that are needed. */
+  async run(feeds: Feeds, wanted: readonly string[] = this.session.outputNames): Promise<Outputs> {
+    const tensors = Object.entries(feeds).map(
+      ([name, feed]) =>
+        [name, 'shape' in feed ? new this.runtime.Tensor(feed.data as Float32Array, feed.shape) : feed] as const,
+    );
+    return new Outputs(await this.session.run(Object.fromEntries(tensors), wanted));
+  }
+
+  async release(): Promise<void> {
+    if (process.env.PATCHLIGHT_PROFILE) this.session.endProfiling();
+    await this.session.release();
+  }
+}
+
+let sessions = 0;

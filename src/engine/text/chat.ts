@@ -1,0 +1,77 @@
+import { Template } from '@huggingface/jinja';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../core/errors';
+import type { Message } from '../../core/run/request';
+import type { CheckpointFiles } from '../checkpoint/files';
+
+const SpecialToken = z
+  .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
+  .nullish();
+const TokenizerConfig = z.object({
+  chat_template: z.string().optional().catch(undefined),
+  bos_token: SpecialToken,
+  eos_token: SpecialToken,
+});
+
+function contentOf({ parts }: Message): object[] {
+  const content: { type: string; text?: string }[] = [];
+  for (const part of parts) {
+    const last = content.at(-1);
+    if (part.type === 'image') content.push({ type: 'image' });
+    else if (last?.text === undefined) content.push({ type: 'text', text: part.text });
+    else last.text += part.text;
+  }
+  return content;
+}
+
+/** A checkpoint's chat template. */
+export class Chat {
+  private readonly source: string;
+  private readonly tokens: { bos_token: string; eos_token: string };
+  private template?: Template;
+
+  constructor(private readonly files: CheckpointFiles) {
+    const config = files.json('tokenizer_config.json', TokenizerConfig);
+    const source = files.has('chat_template.jinja')
+      ? files.text('chat_template.jinja')
+      : (files.optionalJson('chat_template.json', z.object({ chat_template: z.string() })) ?? config).chat_template;
+    if (!source) throw new InputError(`${files.folder}: the checkpoint has no chat template`);
+    this.source = source;
+    this.tokens = { bos_token: config.bos_token ?? '', eos_token: config.eos_token ?? '' };
+  }
+
+  get endToken(): string {
+    return this.tokens.eos_token;
+  }
+
+  /** The text up to where the assistant's answer starts. */
+  prompt(messages: Message[]): string {
+    return this.render(messages, true);
+  }
+
+  /** The white space that the template puts between the prompt and an assistant's text. */
+  answerLead(): string {
+    const [user, assistant] = (['user', 'assistant'] as const).map((role): Message => ({
+      role,
+      parts: [{ type: 'text', text: 'x' }],
+    }));
+    return /^\s*/.exec(this.render([user, assistant], false).slice(this.prompt([user]).length))![0];
+  }
+
+  /** Whether the tokenizer should add its start token, which it must not if the template wrote it. */
+  needsStartToken(text: string): boolean {
+    return !(this.tokens.bos_token && text.startsWith(this.tokens.bos_token));
+  }
+
+  private render(messages: Message[], open: boolean): string {
+    try {
+      return (this.template ??= new Template(this.source)).render({
+        ...this.tokens,
+        messages: messages.map((message) => ({ role: message.role, content: contentOf(message) })),
+        add_generation_prompt: open,
+      });
+    } catch (error) {
+      throw new InputError(`${this.files.folder}: the chat template failed (${messageOf(error)})`);
+    }
+  }
+}
