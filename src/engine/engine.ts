@@ -1,7 +1,13 @@
+import { basename, isAbsolute, join } from 'node:path';
+import { InputError, ModelError } from '../core/errors';
 import type { RunOptions } from '../core/run/progress';
-import type { Request } from '../core/run/request';
+import type { Request, Settings } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
-import type { ObservedRun } from './protocol';
+import { locateCheckpoint } from './checkpoint/hub';
+import { startChild, type ChildHandle } from './child';
+import { readText } from './input/files';
+import { relativePath } from './input/paths';
+import { unwrap, type ModelSource, type ObservedRun, type Outcome, type Task } from './protocol';
 
 export interface EngineState {
   status: 'stopped' | 'idle' | 'busy';
@@ -11,6 +17,8 @@ export interface EngineState {
 }
 
 export interface EngineOptions {
+  /** The child's built entry, if it does not lie beside the caller's bundle. */
+  entry?: string;
   /** A `node` to run the child with, in place of this process's executable. */
   nodePath?: string;
   /** The child exits after this long without work. */
@@ -21,13 +29,129 @@ export interface EngineOptions {
 /** How many runs a batch should keep in flight. */
 export const BATCH_SIZE = 16;
 
+const IDLE_MS = 10 * 60_000;
+
+/** The request as a run keeps it: without the images' bytes, and without absolute paths. */
+function storedRequest(request: Request): Run['request'] {
+  const { name, origin, messages, settings, answer, prefix, banned, spans, root = '.' } = request;
+  const portable = (path: string) => (isAbsolute(path) ? `./${relativePath(root, path)}` : path);
+  const { model, adapter, detector } = settings;
+  const paths = {
+    model: portable(model),
+    adapter: adapter && portable(adapter),
+    detector: detector && portable(detector),
+  };
+  return { name, origin, messages, settings: { ...settings, ...paths }, answer, prefix, banned, spans };
+}
+
 /** The parent's handle on the child process. Runs that are in flight together are decoded together. */
-export declare class Engine {
-  constructor(options?: EngineOptions);
-  run(request: Request, options?: RunOptions): Promise<Run>;
-  observe(request: Request, options?: RunOptions): Promise<ObservedRun>;
+export class Engine {
+  private child?: ChildHandle;
+  private loaded: Omit<EngineState, 'status'> = {};
+  private readonly calls = new Map<number, RunOptions>();
+  private nextId = 0;
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(private readonly options: EngineOptions = {}) {}
+
+  async run(request: Request, options: RunOptions = {}): Promise<Run> {
+    return (await this.runWith(request, options, false)).run;
+  }
+
+  observe(request: Request, options: RunOptions = {}): Promise<ObservedRun> {
+    return this.runWith(request, options, true);
+  }
+
   /** Every head's attention at a token of the request's `answer`: [layers, heads, P] for each row. */
-  heads(request: Request, token: number, options?: RunOptions): Promise<Rows<Float32Array>>;
+  heads(request: Request, token: number, options: RunOptions = {}): Promise<Rows<Float32Array>> {
+    return this.call(request, options, ({ remote }, task) => remote.heads(task, token));
+  }
+
   /** Ends the child. A later call starts another. */
-  stop(): Promise<void>;
+  async stop(): Promise<void> {
+    const { child } = this;
+    this.forget(child);
+    child?.stop();
+    await child?.ended;
+  }
+
+  private async runWith(request: Request, options: RunOptions, keep: boolean): Promise<ObservedRun> {
+    const path = request.settings.detector;
+    const detector = path ? { name: basename(path), text: await readText(path) } : undefined;
+    const { run, ...seen } = await this.call(request, options, ({ remote }, task) => remote.run(task, detector, keep));
+    return { run: { ...run, request: storedRequest(request) }, ...seen };
+  }
+
+  private async call<T>(
+    request: Request,
+    options: RunOptions,
+    send: (child: ChildHandle, task: Task) => Promise<Outcome<T>>,
+  ): Promise<T> {
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const id = this.nextId++;
+    this.calls.set(id, options);
+    const child = (this.child ??= this.start());
+    this.changed();
+    let cancel = () => {};
+    try {
+      const source = await locate(request.settings, child, options);
+      signal?.throwIfAborted();
+      return await new Promise<T>((resolve, reject) => {
+        cancel = () => {
+          child.remote.cancel(id).catch(() => {});
+          reject(signal?.reason as Error);
+        };
+        signal?.addEventListener('abort', cancel);
+        send(child, { id, request, source }).then(unwrap).then(resolve, reject);
+      });
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      this.calls.delete(id);
+      this.changed();
+    }
+  }
+
+  private start(): ChildHandle {
+    const child = startChild(this.options.entry ?? join(__dirname, 'engine.cjs'), this.options.nodePath, {
+      progress: (id, progress) => this.calls.get(id)?.onProgress?.(progress),
+      state: (model, memoryBytes) => {
+        this.loaded = { model, memoryBytes };
+        this.changed();
+      },
+    });
+    void child.ended.then(() => this.forget(child));
+    return child;
+  }
+
+  private forget(child: ChildHandle | undefined): void {
+    if (this.child !== child) return;
+    this.child = undefined;
+    this.changed();
+  }
+
+  private changed(): void {
+    const status = !this.child ? 'stopped' : this.calls.size > 0 ? 'busy' : 'idle';
+    if (status === 'stopped') this.loaded = {};
+    clearTimeout(this.idleTimer);
+    if (status === 'idle') this.idleTimer = setTimeout(() => void this.stop(), this.options.idleMs ?? IDLE_MS);
+    this.options.onState?.({ status, ...this.loaded });
+  }
+}
+
+/** Downloads the model if need be. Bad input here is the model's fault, whichever case met it first. */
+async function locate(
+  { model, precision, device }: Settings,
+  { remote }: ChildHandle,
+  options: RunOptions,
+): Promise<ModelSource> {
+  try {
+    const checkpoint = await locateCheckpoint(model, {
+      ...options,
+      vet: async (folder) => unwrap(await remote.vet(folder)),
+    });
+    return { checkpoint, precision, device };
+  } catch (error) {
+    throw error instanceof InputError ? new ModelError(error.message) : error;
+  }
 }

@@ -1,9 +1,69 @@
-import type { Observation } from '../core/detect/observation';
-import type { Run } from '../core/run/run';
+// The contract between the parent, which downloads, and the child, which computes.
+import type { Observation, SelfCheck } from '../core/detect/observation';
+import { InputError, messageOf, ModelError } from '../core/errors';
+import type { Progress } from '../core/run/progress';
+import type { Request, Settings } from '../core/run/request';
+import type { ModelInfo, Rows, Run } from '../core/run/run';
+import type { Located } from './checkpoint/hub';
 
-/** A run with what its detector saw. */
-export interface ObservedRun {
-  run: Run;
+/** A model that is on disk, and how to run it. */
+export interface ModelSource extends Pick<Settings, 'precision' | 'device'> {
+  checkpoint: Located;
+}
+
+export interface DetectorFile {
+  name: string;
+  text: string;
+}
+
+export interface Task {
+  id: number;
+  request: Request;
+  source: ModelSource;
+}
+
+/** A run with what its detector saw. The parent adds the request. */
+export interface ObservedRun<R = Run> {
+  run: R;
   /** One for each of `run.mentions`. A repeated mention has its first mention's. */
   observations: Observation[];
+  /** The self-checks of the training-free score's control words, for a generated answer. */
+  controls: SelfCheck[];
+}
+
+export interface Child {
+  /** Refuses a checkpoint that cannot run, from its small files alone. */
+  vet(folder: string): Promise<Outcome<void>>;
+  /** `keep` asks for the observations. */
+  run(
+    task: Task,
+    detector: DetectorFile | undefined,
+    keep: boolean,
+  ): Promise<Outcome<ObservedRun<Omit<Run, 'request'>>>>;
+  heads(task: Task, token: number): Promise<Outcome<Rows<Float32Array>>>;
+  cancel(id: number): void;
+}
+
+export interface Parent {
+  progress(id: number, progress: Progress): void;
+  state(model: ModelInfo | undefined, memoryBytes: number): void;
+}
+
+const ERRORS = { ModelError, InputError, Error };
+
+/** An error's class does not survive the trip between processes, so it travels by name. */
+export type Outcome<T> = { value: T } | { error: keyof typeof ERRORS; message: string };
+
+export async function outcomeOf<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    const name = error instanceof ModelError ? 'ModelError' : error instanceof InputError ? 'InputError' : 'Error';
+    return { error: name, message: messageOf(error) };
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if ('error' in outcome) throw new ERRORS[outcome.error](outcome.message);
+  return outcome.value;
 }

@@ -55,6 +55,8 @@ export interface Request {
   name: string;
   /** The prompt file, as a relative path, and the lines (from 0) of the case and of its given answer. */
   origin?: { file: string; line?: number; answerLine?: number };
+  /** The folder that `origin.file` and the images' `source` are relative to. It is not stored. */
+  root?: string;
   messages: Message[];
   images: RequestImage[];
   settings: Settings;

@@ -135,7 +135,7 @@ export interface Run {
   /** ISO 8601. */
   createdAt: string;
   /** With `images`, what is needed to repeat the run. It holds no absolute path. */
-  request: Omit<Request, 'images'>;
+  request: Omit<Request, 'images' | 'root'>;
   model: ModelInfo;
   detector: DetectorInfo;
   /** The templated prompt, with each run of image placeholders shortened to one and a count. */

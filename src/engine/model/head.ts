@@ -1,0 +1,66 @@
+import { range } from '../../core/math';
+import { CANDIDATES } from '../graph/head';
+import { int64, type Feed, type Session } from '../runtime/session';
+
+/** The distribution over the next token. */
+export interface Prediction {
+  logits: Float32Array;
+  logprob(id: number): number;
+  /** The likeliest tokens, best first. */
+  topIds: number[];
+  /** In nats. */
+  entropy: number;
+}
+
+/** Bounds the logits held at once, which are a vocabulary wide. */
+const ROWS_AT_ONCE = 64;
+
+function statesFeed(states: Float32Array[]): Feed {
+  const width = states[0].length;
+  const data = new Float32Array(states.length * width);
+  for (const [row, state] of states.entries()) data.set(state, row * width);
+  return { data, shape: [1, states.length, width] };
+}
+
+export class Head {
+  constructor(private readonly session: Session) {}
+
+  /** From the last layer's states. */
+  async predict(states: Float32Array[]): Promise<Prediction[]> {
+    const outputs = await this.session.run({
+      states: statesFeed(states),
+      normed: { data: [true], shape: [] },
+      picks: int64([0]),
+      ranked: int64([states.length]),
+    });
+    const [allLogits, topIds] = [outputs.floats('logits'), outputs.ints('topIds')];
+    const width = allLogits.length / states.length;
+    return states.map((_, row) => {
+      const logits = allLogits.subarray(row * width, (row + 1) * width);
+      const normaliser = logits[topIds[row * CANDIDATES]] - outputs.floats('topLogprobs')[row * CANDIDATES];
+      return {
+        logits,
+        logprob: (id) => logits[id] - normaliser,
+        topIds: topIds.slice(row * CANDIDATES, (row + 1) * CANDIDATES),
+        entropy: outputs.floats('entropy')[row],
+      };
+    });
+  }
+
+  /** For each state, the log-probabilities of `ids`. States of any layer but the last are not `normed` yet. */
+  async read(states: Float32Array[], normed: boolean, ids: number[]): Promise<Float32Array[]> {
+    const rows: Float32Array[] = [];
+    for (let first = 0; first < states.length; first += ROWS_AT_ONCE) {
+      const some = states.slice(first, first + ROWS_AT_ONCE);
+      const feeds = {
+        states: statesFeed(some),
+        normed: { data: [normed], shape: [] },
+        picks: int64(ids),
+        ranked: int64([1]),
+      };
+      const picked = (await this.session.run(feeds, ['picked'])).floats('picked');
+      rows.push(...range(some.length).map((row) => picked.subarray(row * ids.length, (row + 1) * ids.length)));
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import type { Progress } from '../../core/run/progress';
+import type { ModelInfo } from '../../core/run/run';
+import { openCheckpoint } from '../checkpoint/checkpoint';
+import { convert } from '../checkpoint/converted';
+import type { CheckpointFiles } from '../checkpoint/files';
+import type { Family } from '../families/family';
+import { familyOf } from '../families/index';
+import { buildDecoder, cacheNames, updatedName } from '../graph/decoder';
+import { buildGraph } from '../graph/graph';
+import { buildHead } from '../graph/head';
+import { buildSignals } from '../graph/signals';
+import type { ModelSource } from '../protocol';
+import { chooseProvider } from '../runtime/device';
+import { Session } from '../runtime/session';
+import { Chat } from '../text/chat';
+import { Tokenizer } from '../text/tokenizer';
+import { Decoder } from './decoder';
+import { Head } from './head';
+
+/** A checkpoint, ready to run. */
+export interface Model {
+  info: ModelInfo;
+  family: Family;
+  tokenizer: Tokenizer;
+  chat: Chat;
+  generation: { stopIds: number[]; repetitionPenalty: number };
+  vision: Session;
+  decoder: Decoder;
+  head: Head;
+  signals: { mean: Session; byHead: Session };
+  release(): Promise<void>;
+}
+
+const Generation = z.object({
+  eos_token_id: z.union([z.int(), z.array(z.int())]).nullish(),
+  repetition_penalty: z.number().positive().nullish(),
+});
+
+function readGeneration(files: CheckpointFiles, endTokenId: number | undefined): Model['generation'] {
+  const config = files.optionalJson('generation_config.json', Generation);
+  return {
+    stopIds: [config?.eos_token_id ?? endTokenId ?? []].flat(),
+    repetitionPenalty: config?.repetition_penalty ?? 1,
+  };
+}
+
+export async function loadModel(
+  source: ModelSource,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<Model> {
+  const { id, revision, folder } = source.checkpoint;
+  const { precision } = source;
+  const checkpoint = openCheckpoint(folder);
+  const { name, read } = familyOf(checkpoint.files);
+  const family = read(checkpoint);
+  const spec = family.decoder;
+
+  const provider = await chooseProvider(source.device);
+  const target = { precision, gpu: provider !== 'cpu' };
+  // The binding has device tensors only for WebGPU.
+  const resident = provider === 'webgpu';
+  const graphs = [
+    buildGraph(target, (graph) => family.buildVision(graph)),
+    buildGraph(target, (graph) => buildDecoder(graph, spec, resident)),
+    buildGraph(target, (graph) => buildHead(graph, spec)),
+  ];
+  checkpoint.weights.checkAllTaken();
+  const tokenizer = new Tokenizer(checkpoint.files);
+  const chat = new Chat(checkpoint.files);
+  const generation = readGeneration(checkpoint.files, tokenizer.idOf(chat.endToken));
+
+  const origin = { id, folders: [folder], stamp: checkpoint.stamp };
+  const folders = await convert(origin, graphs, signal, (done, total) =>
+    report({ stage: 'convert', model: id, done, total }),
+  );
+  report({ stage: 'load', model: id });
+  const openSignals = (byHead: boolean) =>
+    // Their inputs and outputs are all on the host.
+    Session.open(buildGraph(target, (graph) => buildSignals(graph, spec, byHead)).model, { provider: 'cpu' });
+  const sessions = [
+    await Session.open(graphs[0].model, { provider, weights: folders[0] }),
+    await Session.open(graphs[1].model, {
+      provider,
+      weights: folders[1],
+      resident: resident ? cacheNames(spec).map(updatedName) : [],
+    }),
+    await Session.open(graphs[2].model, { provider, weights: folders[2] }),
+    await openSignals(false),
+    await openSignals(true),
+  ];
+  const [vision, decoder, head, mean, byHead] = sessions;
+
+  const { layers, heads, hiddenSize } = spec;
+  const fingerprint = checkpoint.weights.fingerprint();
+  return {
+    info: {
+      id,
+      revision,
+      fingerprint,
+      family: name,
+      precision,
+      device: provider,
+      layers: layers.length,
+      heads,
+      hiddenSize,
+    },
+    family,
+    tokenizer,
+    chat,
+    generation,
+    vision,
+    decoder: new Decoder(decoder, spec, resident),
+    head: new Head(head),
+    signals: { mean, byHead },
+    async release() {
+      for (const session of sessions) await session.release();
+    },
+  };
+}
