@@ -4,7 +4,9 @@ import { description, version } from '../../package.json';
 import { EXIT, reportError } from './output';
 
 /** Each module's `define(command)` adds the arguments, options and action. Only the chosen one is loaded. */
-const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(command: Command): void }>]> = {};
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(command: Command): void }>]> = {
+  report: ['Export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
+};
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('patchlight')

@@ -1,14 +1,11 @@
 import { createBirpc, type ChannelOptions } from 'birpc';
 import { messageOf } from '../errors';
-import type { Rectangle, Span } from '../geometry';
+import type { Span } from '../geometry';
+import type { MaskResult, TokenRange } from '../run/experiments';
 import type { Progress } from '../run/progress';
+import type { Region } from '../run/regions';
 import type { Rows, Run } from '../run/run';
 import type { LiveRun } from './live';
-
-export type FormatName = 'html' | 'json' | 'csv' | 'markdown' | 'sarif' | 'junit';
-export type Region = Rectangle & { image: number };
-/** The token's probability. */
-export type MaskResult = Record<'original' | 'masked' | 'control' | 'noImage', number> & { controlRegions: Region[] };
 
 export interface Finished {
   status: 'done';
@@ -37,6 +34,8 @@ export interface View {
   /** Advances the running state, or reports on the experiment in hand. */
   progress(progress: Progress): void;
   select(token: number): void;
+  /** A PNG of what the view shows. */
+  picture(): Promise<Uint8Array>;
 }
 
 /**
@@ -57,7 +56,7 @@ export interface Host {
 
   /** [layers, heads, P] for each row. */
   heads(token: number): Promise<Rows<Float32Array>>;
-  mask(token: number, regions: Region[]): Promise<MaskResult>;
+  mask(tokens: TokenRange, regions: Region[]): Promise<MaskResult>;
   /** Shows the run again, with the span among its mentions. */
   scoreSpan(span: Span): Promise<void>;
   /** Starts a new run that has another token at this place. */
@@ -73,9 +72,8 @@ export interface Host {
   /** Drops the baseline. */
   closeComparison(): Promise<void>;
 
-  /** Each asks where to save. */
-  exportRun(format: FormatName): Promise<void>;
-  savePicture(png: Uint8Array): Promise<void>;
+  /** Asks for a format, or a picture of the view, and where to save it. */
+  exportRun(): Promise<void>;
 }
 
 /** Joins either end of the channel. Calls never time out, and an error crosses as its message. */

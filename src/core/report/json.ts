@@ -1,6 +1,7 @@
 import type { RunSummary } from '../run/run';
+import type { Report } from './report';
 
-/** The published report of one run. `schema.ts` describes every field. */
+/** The published report of one run. docs/report.schema.json describes every field. */
 export function jsonReport(run: RunSummary) {
   const { name, calibrated, threshold } = run.detector;
   return {
@@ -37,4 +38,8 @@ export function jsonReport(run: RunSummary) {
     mentions: run.mentions,
     timings: run.timings,
   };
+}
+
+export async function* writeJson({ runs }: Report): AsyncIterable<string> {
+  for await (const { summary } of runs) yield `${JSON.stringify(jsonReport(summary))}\n`;
 }

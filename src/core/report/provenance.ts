@@ -1,0 +1,33 @@
+import type { RunSummary } from '../run/run';
+
+/** What made a run, and from what. Every format carries it. */
+export function provenanceOf({ model, detector, promptHash, images }: RunSummary) {
+  return {
+    model: model.id,
+    revision: model.revision,
+    adapter: model.adapter && `${model.adapter.id}@${model.adapter.revision}`,
+    precision: model.precision,
+    device: model.device,
+    detector: detector.name,
+    detectorCalibrated: detector.calibrated,
+    threshold: detector.threshold,
+    promptHash,
+    imageHashes: images.map(({ sha256 }) => sha256),
+  };
+}
+
+export type Provenance = ReturnType<typeof provenanceOf>;
+
+/** The part that a batch's runs share, as a sentence. */
+export function setupText({ model, revision, adapter, precision, device, detector, detectorCalibrated }: Provenance) {
+  const tuned = adapter ? ` with adapter ${adapter}` : '';
+  const calibration = detectorCalibrated ? 'calibrated' : 'uncalibrated';
+  return `Run locally by ${model} (revision ${revision})${tuned}, ${precision} on ${device}. Detector ${detector}, ${calibration}.`;
+}
+
+/** The line (from 0) that a finding belongs on: the given answer's, or else the case's, or else the image's. */
+export function anchorOf({ request: { origin, messages }, images }: RunSummary) {
+  if (!origin) return { file: images.at(0)?.source };
+  const imageLine = messages.flatMap(({ parts }) => parts).find(({ type }) => type === 'image')?.line;
+  return { file: origin.file, line: origin.answerLine ?? origin.line ?? imageLine ?? 0 };
+}

@@ -1,0 +1,24 @@
+import type { Run, RunSummary } from '../run/run';
+
+export interface ReportedRun {
+  summary: RunSummary;
+  /** The HTML report keeps no summary, and reads again the few runs that it has room for. */
+  loadSummary: () => RunSummary | Promise<RunSummary>;
+  load: () => Run;
+}
+
+/** What a format is written from. */
+export interface Report {
+  /** Read once, one at a time. */
+  runs: AsyncIterable<ReportedRun> | Iterable<ReportedRun>;
+  /** A line for each shard or run that should be there and is not. It is complete once `runs` has ended. */
+  missing: string[];
+  /** The text of dist/report.js. */
+  script: () => string;
+  /** Makes a JPEG fit a longest edge. Without it, previews go in as they are. */
+  shrink?: (jpeg: Uint8Array, edge: number) => Promise<Uint8Array>;
+}
+
+export function reportOf(run: Run, script: () => string): Report {
+  return { runs: [{ summary: run, loadSummary: () => run, load: () => run }], missing: [], script };
+}

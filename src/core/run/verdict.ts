@@ -1,0 +1,52 @@
+// What a run's risks come to, in the words that every surface uses.
+import { plural } from '../text';
+import type { Mention, RunSummary } from './run';
+
+export type Judged = Pick<Mention, 'object' | 'risk' | 'calibrated' | 'flagged'>;
+export type Level = 'low' | 'medium' | 'high';
+
+export interface Verdict {
+  status: 'doubtful' | 'unchecked' | 'clean';
+  /** Such as "2 of 6 objects doubtful". */
+  text: string;
+  /** The highest of any object. */
+  risk: number;
+}
+
+export const SCOPE = 'Risk covers objects only: counts, colours and misread text are not checked.';
+
+/** A mention is medium from half the detector's threshold. */
+export function riskLevel({ risk, flagged }: Judged, threshold: number): Level {
+  return flagged ? 'high' : risk >= threshold / 2 ? 'medium' : 'low';
+}
+
+/** A percentage only where it was measured. */
+export function riskText(mention: Judged, threshold: number): string {
+  return mention.calibrated ? percent(mention.risk) : riskLevel(mention, threshold);
+}
+
+/** Rounding never turns a doubt into a certainty. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.005) return '<1%';
+  return share >= 0.995 && share < 1 ? '>99%' : `${Math.round(share * 100)}%`;
+}
+
+/** Each object once, as it is first mentioned. */
+export function firstMentions<T extends Judged>(mentions: T[]): T[] {
+  const seen = new Set<string>();
+  return mentions.filter(({ object }) => !seen.has(object) && seen.add(object));
+}
+
+export function riskiestFirst<T extends Judged>(mentions: T[]): T[] {
+  return firstMentions(mentions).sort((a, b) => b.risk - a.risk);
+}
+
+export function verdictOf({ mentions, unchecked }: Pick<RunSummary, 'unchecked'> & { mentions: Judged[] }): Verdict {
+  const objects = riskiestFirst(mentions);
+  const risk = objects[0]?.risk ?? 0;
+  const doubtful = objects.filter(({ flagged }) => flagged).length;
+  const total = plural(objects.length, 'object');
+  if (doubtful > 0) return { status: 'doubtful', text: `${doubtful} of ${total} doubtful`, risk };
+  if (unchecked) return { status: 'unchecked', text: 'Not checked', risk };
+  return { status: 'clean', text: objects.length > 0 ? `${total}, none doubtful` : 'No objects mentioned', risk };
+}
