@@ -43,6 +43,8 @@ await build({
   platform: 'node',
   target: 'node20',
   external: ['vscode'],
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' }, // Its main file hides its imports from bundlers.
+  define: { 'import.meta.url': '__filename' }, // For libraries that call createRequire with it.
   plugins: [wasmSharp, shippedRuntime],
 });
 cpSync(join(sharpLibrary, sharpFile('wasm')), join('dist', sharpFile('wasm')));

@@ -5,6 +5,11 @@ import { EXIT, reportError } from './output';
 
 /** Each module's `define(command)` adds the arguments, options and action. Only the chosen one is loaded. */
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(command: Command): void }>]> = {
+  run: ['run prompts or images, and mark the objects that the image does not support', () => import('./run')],
+  test: ['run the cases in prompt files, and check their expectations', () => import('./test')],
+  mask: ["hide a region, and see how a word's probability changes", () => import('./mask')],
+  'no-image': ['see how likely each object is with no image at all', () => import('./no-image')],
+  compare: ['compare two runs: their texts, objects and tokens', () => import('./compare')],
   report: ['Export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
 };
 

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Span } from '../core/geometry';
 import { DEFAULT_SETTINGS, DEVICES, PRECISIONS, type Settings } from '../core/run/request';
 import { parseShard } from '../engine/batch/shard';
 
@@ -13,6 +14,12 @@ export function wholeNumber(text: string): number {
 export function positiveInteger(text: string): number {
   if (wholeNumber(text) === 0) throw new InvalidArgumentError('Expected a number above 0.');
   return Number(text);
+}
+
+export function span(text: string): Span {
+  const [, start, end] = /^(\d+):(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (!(start < end)) throw new InvalidArgumentError('Expected START:END, with START before END.');
+  return { start, end };
 }
 
 /** A parser for an option that may be given several times. */

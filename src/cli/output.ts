@@ -20,8 +20,6 @@ export function printable(text: string): string {
 
 export const oneLine = (text: string) => printable(text.trim()).replace(/\s+/g, ' ');
 
-export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Takes a progress bar off the screen. It comes back at its next update. */
 export function clearStatus(): void {
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');

@@ -61,21 +61,26 @@ export class ProgressBar {
   }
 }
 
-/** An `onProgress` that shows a model's download and conversion, and with `everyStage`, the run itself. */
-export function showProgress(everyStage = false): (progress: Progress) => void {
+/** An `onProgress` that shows a model's download and conversion. */
+export function showProgress(): (progress: Progress) => void {
   const bars = new Map<string, ProgressBar>();
+  return (progress) => {
+    if (progress.stage !== 'download' && progress.stage !== 'convert') return;
+    const label = `${progress.stage === 'download' ? 'Downloading' : 'Converting'} ${oneLine(progress.model)}`;
+    const first = !bars.has(label);
+    if (first) {
+      note(`${label} (first use only)`);
+      bars.set(label, new ProgressBar(progress.total / 1e6, 'MB'));
+    }
+    bars.get(label)!.moveTo(progress.done / 1e6, first);
+  };
+}
+
+/** An `onProgress` that shows, on a terminal, what one run is doing. */
+export function showStages(): (progress: Progress) => void {
   let answer = '';
   return (progress) => {
-    if (progress.stage === 'download' || progress.stage === 'convert') {
-      const label = `${progress.stage === 'download' ? 'Downloading' : 'Converting'} ${oneLine(progress.model)}`;
-      const first = !bars.has(label);
-      if (first) {
-        note(`${label} (first use only)`);
-        bars.set(label, new ProgressBar(progress.total / 1e6, 'MB'));
-      }
-      bars.get(label)!.moveTo(progress.done / 1e6, first);
-    }
-    if (!everyStage || !process.stderr.isTTY) return;
+    if (!process.stderr.isTTY) return;
     if (progress.stage === 'load') showStatus(`Loading ${oneLine(progress.model)}`, true);
     if (progress.stage === 'vision') showStatus(`Looking at tile ${progress.done} of ${progress.total}`, true);
     if (progress.stage === 'prefill') showStatus(`Reading token ${progress.done} of ${progress.total}`, true);

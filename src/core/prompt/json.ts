@@ -8,9 +8,10 @@ import { settingsPath, validate } from './validate';
 
 const isMessage = (value: unknown) => isRecord(value) && ('role' in value || 'from' in value);
 
-/** Whether text with this first line has a value on each line, whatever its file's ending. */
-export function isJsonLines(firstLine: string): boolean {
-  return !/^(\/[/*].*|.*[[{,:])$/.test(firstLine.trim()) || /^\{.*\},$/.test(firstLine.trim());
+/** Whether a file of several lines has a value on each. Endings are often wrong, so they only settle a doubt. */
+export function isJsonLines(firstLine: string, fileName: string): boolean {
+  if (/^(\{.*\}|\[.*\])$/s.test(firstLine.trim())) return true;
+  return !/^([[{]$|\/[/*])/.test(firstLine.trim()) && !/\.json$/i.test(fileName);
 }
 
 /** One JSON value: a request, a list of messages, or a list of requests. `firstLine` is its place in the file. */

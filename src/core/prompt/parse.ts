@@ -7,17 +7,17 @@ import { readPrompty } from './prompty';
 import { error, Fatal, Source } from './source';
 import { templateCases } from './template/cases';
 
-type Parser = (source: Source, options: ParseOptions) => Prompt;
+type Parser = (source: Source, options: ParseOptions, fileName: string) => Prompt;
 
 const templated =
   (read: typeof readPrompty): Parser =>
   (source, options) =>
     templateCases(new FrontMatter(source, options.include), read, options);
 
-const json: Parser = ({ text }) => {
+const json: Parser = ({ text }, _, fileName) => {
   const rows = text.split('\n').flatMap((row, line) => (row.trim() ? { row, line } : []));
   const { cases, problems } =
-    rows.length > 1 && isJsonLines(rows[0].row)
+    rows.length > 1 && isJsonLines(rows[0].row, fileName)
       ? { cases: rows.flatMap(({ row, line }) => parseJsonLine(row, line)), problems: [] }
       : parseJson(text);
   return { cases, problems, hasTests: text.includes('"patchlight"') };
@@ -46,7 +46,7 @@ export function parsePrompt(text: string, fileName: string, options: ParseOption
   if (text.length > LIMITS.promptBytes)
     return failed(error('limit', `The file is over the limit of ${megabytes(LIMITS.promptBytes)}.`, top));
   try {
-    return PARSERS[promptFormat(fileName) ?? 'prompty'](new Source(text), options);
+    return PARSERS[promptFormat(fileName) ?? 'prompty'](new Source(text), options, fileName);
   } catch (cause) {
     if (cause instanceof RangeError) return failed(error('limit', 'The file is nested too deeply.', top));
     if (cause instanceof Fatal) return failed(cause.problem);

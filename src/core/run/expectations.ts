@@ -1,6 +1,12 @@
 import { z } from 'zod';
+import { withoutDenied } from '../detect/words/denial';
+import { singular } from '../detect/words/lexicon';
+import { splitWords, type Word } from '../detect/words/split';
+import { findThings } from '../detect/words/things';
 import type { Span } from '../geometry';
+import { tokensIn } from './experiments';
 import type { RunSummary } from './run';
+import { firstMentions } from './verdict';
 
 const phrase = z.preprocess((value) => (typeof value === 'number' ? `${value}` : value), z.string().trim().min(1));
 const phrases = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(phrase));
@@ -28,15 +34,14 @@ export function checkExpectations(run: RunSummary, { maxRisk, mentions = [], nev
   }
   for (const word of never) {
     const span = findPhrase(run, word);
-    if (span) failures.push({ expectation: 'never', message: `“${word}” is mentioned`, token: tokensIn(run, span)[0] });
+    if (span) failures.push({ expectation: 'never', message: `“${word}” is mentioned`, token: tokensIn(run, span)?.first });
   }
   return failures;
 }
 
 function riskFailures({ unchecked, mentions }: RunSummary, maxRisk: number): Failure[] {
   if (unchecked) return [{ expectation: 'maxRisk', message: `The risk is unknown. ${unchecked}` }];
-  return mentions
-    .filter(({ risk, object }, i) => risk > maxRisk && mentions.findIndex((first) => first.object === object) === i)
+  return firstMentions(mentions.filter(({ risk }) => risk > maxRisk))
     .map(({ object, risk, calibrated, token }) => ({
       expectation: 'maxRisk',
       message: `“${object}” has ${calibrated ? 'a' : 'an uncalibrated'} risk of ${risk.toFixed(3)}, over ${maxRisk}`,
@@ -44,35 +49,33 @@ function riskFailures({ unchecked, mentions }: RunSummary, maxRisk: number): Fai
     }));
 }
 
-/** The indices of the tokens that a part of the answer touches. */
-export function tokensIn({ tokens }: RunSummary, span: Span): number[] {
-  return tokens.flatMap(({ start, end }, token) => (start < span.end && end > span.start ? [token] : []));
-}
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Where the answer first has a phrase: as whole words, or as the object of a mention ("men", or a yes). */
+/** Where the answer first has a phrase, as whole words. "There is no dog" has no dog, and a yes to "Is there one?" has. */
 export function findPhrase({ answer, mentions }: RunSummary, phrase: string): Span | undefined {
-  const wanted = wordsOf(phrase);
-  const words = wordsOf(answer);
-  const at = words.findIndex((_, first) => wanted.every(({ text }, i) => sameNoun(text, words[first + i]?.text ?? '')));
-  if (wanted.length > 0 && at >= 0) return { start: words[at].start, end: words[at + wanted.length - 1].end };
-  return mentions.find(({ object }) => sameNoun(object, phrase.toLowerCase()));
+  if (UNSPACED_SCRIPT.test(phrase)) {
+    const start = answer.indexOf(phrase);
+    return start < 0 ? undefined : { start, end: start + phrase.length };
+  }
+  const wanted = stemsOf(splitWords(phrase)).map(({ text }) => text);
+  const stems = stemsOf(affirmedWords(answer));
+  const at = stems.findIndex((_, first) => wanted.every((stem, i) => stems[first + i]?.text === stem));
+  if (wanted.length > 0 && at >= 0) return { start: stems[at].start, end: stems[at + wanted.length - 1].end };
+  return mentions.find(({ object }) => object === wanted.join(' '));
 }
 
-/** In scripts without spaces each character is a word. So is each sign, but a hyphen only separates. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{sc=Latin}\p{M}\p{N}]+|[\p{L}\p{M}]+|[^\s-]/gu;
-
-function wordsOf(text: string): (Span & { text: string })[] {
-  return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
-    text: word.normalize().toLowerCase(),
-    start: index,
-    end: index + word.length,
-  }));
+/** The words, with each denied thing blanked. */
+function affirmedWords(text: string): Word[] {
+  const words = splitWords(text);
+  const texts = words.map((word) => word.text);
+  const things = findThings(texts);
+  const affirmed = new Set(withoutDenied(texts, things));
+  for (const thing of things)
+    if (!affirmed.has(thing)) for (const word of words.slice(thing.from, thing.to)) word.text = '';
+  return words;
 }
 
-const plurals = (noun: string) => [
-  `${noun}s`,
-  noun.replace(/(s|x|z|ch|sh|o)$/, '$1es'),
-  noun.replace(/y$/, 'ies'),
-  noun.replace(/(?<=[al])f$|fe$/, 'ves'),
-];
-const sameNoun = (a: string, b: string) => a === b || (!!b && (plurals(a).includes(b) || plurals(b).includes(a)));
+/** "Price-tags" is "price", "tag". */
+function stemsOf(words: Word[]): Word[] {
+  return words.flatMap((word) => word.text.split('-').map((part) => ({ ...word, text: singular(part.normalize()) })));
+}

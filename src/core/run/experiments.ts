@@ -4,7 +4,8 @@ import type { Span } from '../geometry';
 import { sum } from '../math';
 import { controlRegions, wholePixels, type Region } from './regions';
 import type { Request } from './request';
-import type { RunSummary } from './run';
+import type { Mention, RunSummary } from './run';
+import { riskiestFirst } from './verdict';
 
 export const MASK_CONDITIONS = ['original', 'masked', 'control', 'noImage'] as const;
 export type MaskCondition = (typeof MASK_CONDITIONS)[number];
@@ -22,6 +23,27 @@ export interface MaskResult extends TokenRange {
   controlRegions: Region[];
   /** Of the tokens together, after the same start of the answer. */
   probability: Record<MaskCondition, number>;
+}
+
+export interface NoImageResult {
+  /** Riskiest first. */
+  objects: { mention: Mention; probability: Record<'original' | 'noImage', number> }[];
+  /** What the model says to the prompt's text alone. */
+  blindAnswer: string;
+}
+
+/** Runs a request, as `Engine.run` does. */
+type Execute = (request: Request) => Promise<RunSummary>;
+
+/** The tokens that a part of the answer touches, if any. */
+export function tokensIn({ tokens }: RunSummary, span: Span): TokenRange | undefined {
+  const first = tokens.findIndex(({ end }) => end > span.start);
+  const last = tokens.findLastIndex(({ start }) => start < span.end);
+  return first >= 0 && last >= first ? { first, last } : undefined;
+}
+
+function probabilityOf({ tokens }: RunSummary, { first, last }: TokenRange): number {
+  return Math.exp(sum(tokens.slice(first, last + 1).map(({ logprob }) => logprob)));
 }
 
 /** The request without whatever steered or replaced its answer. */
@@ -69,12 +91,12 @@ export function banWord(run: RunSummary, request: Request, token: number, word: 
   return { ...unsteered(request), prefix: tokenIds(run, token), banned: [...(request.banned ?? []), word.trim()] };
 }
 
-/** Measures how much some tokens rest on `regions`. `execute` runs a request, as `Engine.run` does. */
+/** Measures how much some tokens rest on `regions`. */
 export async function maskExperiment(
   run: RunSummary,
   request: Request,
   { first, last, seed = 0, ...chosen }: TokenRange & { regions: Region[]; seed?: number },
-  execute: (request: Request) => Promise<RunSummary>,
+  execute: Execute,
 ): Promise<MaskResult> {
   const regions = wholePixels(chosen.regions, run.images);
   if (regions.length === 0) throw new InputError(`${run.request.name}: the mask covers no part of an image`);
@@ -82,10 +104,7 @@ export async function maskExperiment(
 
   // The original is scored again, so that all four figures come from the same arithmetic.
   const fixed = { ...unsteered(request), answer: tokenIds(run, last + 1) };
-  const probabilityUnder = async (variant: Request) => {
-    const { tokens } = await execute(variant);
-    return Math.exp(sum(tokens.slice(first, last + 1).map(({ logprob }) => logprob)));
-  };
+  const probabilityUnder = async (variant: Request) => probabilityOf(await execute(variant), { first, last });
   const variants = [fixed, withHidden(fixed, regions), withHidden(fixed, control), withoutImages(fixed)];
   const [original, masked, controlled, noImage] = await Promise.all(variants.map(probabilityUnder));
   return {
@@ -96,4 +115,16 @@ export async function maskExperiment(
     controlRegions: control,
     probability: { original, masked, control: controlled, noImage },
   };
+}
+
+/** Measures how likely each object is without the images, after the same start of the answer. */
+export async function noImageExperiment(run: RunSummary, request: Request, execute: Execute): Promise<NoImageResult> {
+  const fixed = { ...unsteered(request), answer: tokenIds(run) };
+  const variants = [fixed, withoutImages(fixed), withoutImages(unsteered(request))];
+  const [original, noImage, blind] = await Promise.all(variants.map((variant) => execute(variant)));
+  const objects = riskiestFirst(run.mentions).map((mention) => {
+    const tokens = tokensIn(run, mention) ?? { first: mention.token, last: mention.token };
+    return { mention, probability: { original: probabilityOf(original, tokens), noImage: probabilityOf(noImage, tokens) } };
+  });
+  return { objects, blindAnswer: blind.answer };
 }

@@ -1,9 +1,8 @@
-import { fromFloat16 } from '../float16';
 import type { Rectangle } from '../geometry';
 import { ads } from '../grounding/ads';
-import { patchCount, patchRectangle } from '../grounding/patches';
+import { patchRectangle, type Patched } from '../grounding/patches';
 import { argmax, range, seededRandom, sum } from '../math';
-import type { Run, RunImage } from './run';
+import type { RunImage } from './run';
 
 /** A part of one of a run's images, in upright pixels. */
 export interface Region extends Rectangle {
@@ -14,18 +13,13 @@ type Seen = Pick<RunImage, 'seen'>;
 
 const CONTROL_DRAWS = 64;
 
-/** The patches of the heaviest blob on a mention's evidence map. */
-export function evidenceBlob({ images, maps }: Run, mention: number): Region[] {
-  const patches = patchCount(images);
-  const map = fromFloat16(maps.evidence.subarray(mention * patches, (mention + 1) * patches));
-  const { blobs, sinks } = ads(
-    map,
-    images.map(({ grid }) => grid),
-  );
-  const heaviest = blobs[argmax(blobs.map((blob) => sum(blob.map((patch) => map[patch]))))];
-  // A small object's peak can be too narrow to count as a blob.
-  const chosen = heaviest?.includes(argmax(map)) ? heaviest : [...blobs.flat(), ...sinks];
-  return chosen.map((patch) => patchRectangle(images, patch));
+/** The patches of a map's heaviest blob. A peak too narrow to make a blob gives the map's top patches. */
+export function mainBlob(map: Float32Array, images: Patched[]): Region[] {
+  const grids = images.map(({ grid }) => grid);
+  const { blobs, sinks } = ads(map, grids);
+  const heaviest = blobs.at(argmax(blobs.map((blob) => sum(blob.map((patch) => map[patch])))));
+  const patches = heaviest?.includes(argmax(map)) ? heaviest : [...blobs.flat(), ...sinks];
+  return patches.map((patch) => patchRectangle(images, patch));
 }
 
 function intersect<T extends Rectangle>(a: T, b: Rectangle): T | undefined {

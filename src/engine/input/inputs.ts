@@ -7,7 +7,7 @@ import { promptFormat } from '../../core/prompt/parse';
 import { error, isError, Source } from '../../core/prompt/source';
 import { RUN_EXTENSION } from '../../core/run/file';
 import { isPattern, readPrompt, resolveCase, type Case, type PromptFile, type ReadOptions } from './cases';
-import { readLines } from './files';
+import { readLines, type Line } from './files';
 import { filesIn, imagesIn } from './paths';
 import { imageCase } from './request';
 
@@ -81,7 +81,7 @@ function unreadable(name: string, cause: unknown): Case {
 async function openLog(path: string): Promise<Input | undefined> {
   let count = 0;
   for await (const { text } of readLines(path)) {
-    if (count++ === 0 && path.toLowerCase().endsWith('.json') && !isJsonLines(text())) return undefined;
+    if (count++ === 0 && !isJsonLines(textOrNothing(text), path)) return undefined;
   }
   async function* cases() {
     for await (const { line, text } of readLines(path)) {
@@ -94,4 +94,12 @@ async function openLog(path: string): Promise<Input | undefined> {
     }
   }
   return count > 1 ? { count, cases: cases() } : undefined;
+}
+
+function textOrNothing(text: Line['text']): string {
+  try {
+    return text();
+  } catch {
+    return '';
+  }
 }

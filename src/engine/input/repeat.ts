@@ -35,7 +35,7 @@ export async function requestOf(
   const { settings } = run.request;
   const local = [settings.model, settings.adapter, settings.detector].find((name) => name?.startsWith('.')) ?? '';
   const root = [...roots].find((folder) => existsSync(resolve(folder, local))) ?? options.root;
-  return { ...run.request, ...{ root }, images, settings: { ...withPaths(settings, root), ...options.overrides } };
+  return { ...run.request, root, images, settings: { ...withPaths(settings, root), ...options.overrides } };
 }
 
 async function findOriginal(image: RunImage, run: RunSummary, roots: Set<string>, options: RequestOptions) {

@@ -61,7 +61,7 @@ export async function toRequest(each: Case, options: RequestOptions): Promise<Re
   const line = each.range.start.line || (each.images.at(0)?.range.start.line ?? 0);
   return {
     name: each.file ? each.name : images.map(({ source }) => source).join(', ') || each.name,
-    ...{ root },
+    root,
     ...(file && { origin: { file, line, ...(each.answer && { answerLine: each.answer.range.start.line }) } }),
     messages: each.messages,
     images,

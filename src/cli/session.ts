@@ -1,0 +1,107 @@
+// What every command that runs prompts shares: its options, and the way from a case to a run.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { InputError } from '../core/errors';
+import { isImageName } from '../core/prompt/images';
+import { isError } from '../core/prompt/source';
+import type { Request } from '../core/run/request';
+import type { Run } from '../core/run/run';
+import { Engine } from '../engine/engine';
+import type { Case } from '../engine/input/cases';
+import { shownUrl } from '../engine/input/download';
+import { listed, type Input, type InputOptions } from '../engine/input/inputs';
+import { relativePath } from '../engine/input/paths';
+import { describeProblem, toRequest, type RequestOptions } from '../engine/input/request';
+import { addSettingsOptions, repeated, settingsFrom, type SettingsFlags } from './options';
+import { clearStatus, warn } from './output';
+import { showProgress, showStages } from './progress';
+
+export interface SessionFlags extends SettingsFlags {
+  prompt?: string;
+  input?: [string, string][];
+  case?: string;
+  allowHost?: string[];
+  json?: boolean;
+}
+
+export function addSessionOptions(command: Command): Command {
+  command
+    .option('--input <name=value>', "a value for a prompt file's input; repeatable", repeated(parseInput))
+    .option('--case <text>', 'only the cases with this in their names')
+    .option('--allow-host <host>', "fetch image URLs from this host, or with '*' from any; repeatable", repeated(String));
+  return addSettingsOptions(command);
+}
+
+function parseInput(text: string): [string, string] {
+  const [, name, value] = /^([^=]+)=([^]*)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Expected NAME=VALUE.');
+  // On the command line a path starts from the working folder, and not from the prompt's.
+  return [name, isImageName(value) && existsSync(value) ? resolve(value) : value];
+}
+
+export class Session {
+  readonly options: InputOptions & RequestOptions;
+  /** Whether a run's stages are shown. A batch has its bar in their place. */
+  everyStage = true;
+  private readonly engine = new Engine();
+  private readonly warned = new Set<string>();
+  private readonly showModel = showProgress();
+
+  constructor(private readonly flags: SessionFlags) {
+    this.options = {
+      root: process.cwd(),
+      prompt: flags.prompt,
+      inputs: Object.fromEntries(flags.input ?? []),
+      overrides: settingsFrom(flags),
+      allowUrl(url) {
+        if (flags.allowHost?.some((host) => ['*', url.host, url.hostname].includes(host.toLowerCase()))) return true;
+        throw new InputError(`${shownUrl(url)}: is fetched only with your consent; add --allow-host ${url.hostname}`);
+      },
+    };
+  }
+
+  /** Applies --case. */
+  async chosen(input: Input): Promise<Input> {
+    const wanted = this.flags.case?.toLowerCase();
+    if (wanted === undefined) return input;
+    const cases = [];
+    for await (const each of input.cases) {
+      const isBrokenFile = each.messages.length === 0;
+      if (isBrokenFile || each.name.toLowerCase().includes(wanted)) cases.push(each);
+    }
+    if (cases.length === 0) throw new InputError(`--case ${this.flags.case}: no case has this in its name`);
+    return listed(cases);
+  }
+
+  readonly prepare = async (each: Case): Promise<Request> => {
+    const request = await toRequest(each, this.options);
+    for (const problem of each.problems) {
+      if (isError(problem) || this.warned.has(problem.message)) continue;
+      this.warned.add(problem.message);
+      warn(describeProblem(problem, each.file && relativePath(this.options.root, each.file)));
+    }
+    return request;
+  };
+
+  readonly execute = (request: Request): Promise<Run> => {
+    const showStage = this.everyStage ? showStages() : undefined;
+    return this.engine.run(request, {
+      onProgress: (progress) => {
+        this.showModel(progress);
+        showStage?.(progress);
+      },
+    });
+  };
+
+  /** Does `work`, and ends the engine whatever comes of it. */
+  static async with(flags: SessionFlags, work: (session: Session) => Promise<void>): Promise<void> {
+    const session = new Session(flags);
+    try {
+      await work(session);
+    } finally {
+      clearStatus();
+      await session.engine.stop();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Comparison, Pair, TextChange, TokenChange } from '../../core/run/compare';
+import type { RunSummary } from '../../core/run/run';
+import { percent } from '../../core/run/verdict';
+import { colours, oneLine, printable } from '../output';
+import { indented, probability, table } from './layout';
+import { heading, objectCell, riskCell } from './run';
+
+const SHOWN_TOKENS = 10;
+
+const { red, green, dim } = colours;
+
+export function comparisonText(runs: Pair<RunSummary>, comparison: Comparison): string {
+  const { text, lost, gained, kept, tokens } = comparison;
+  const objects = [
+    ...gained.map((mention) => [objectCell(mention), '', riskCell(mention, runs.after), green('gained')]),
+    ...lost.map((mention) => [objectCell(mention), riskCell(mention, runs.before), '', red('lost')]),
+    ...kept.map(({ before, after }) => [objectCell(after), riskCell(before, runs.before), riskCell(after, runs.after), '']),
+  ];
+  const sections = [
+    [`${red('Before:')} ${heading(runs.before)}`, `${green('After:')} ${heading(runs.after)}`],
+    [indented(text.map(changeText).join(''))],
+    objects.length > 0 && table(['Object', 'Risk before', 'Risk after', ''], objects, [1, 2]),
+    tokens ? tokenTable(tokens) : [indented(dim('Add --same-answer to see how each token changes.'))],
+  ];
+  return sections.flatMap((lines) => (lines ? lines.join('\n') : [])).join('\n\n');
+}
+
+/** Marked as `git diff --word-diff` does. */
+function changeText({ kind, text }: TextChange): string {
+  const shown = printable(text);
+  return { same: shown, removed: red(`[-${shown}-]`), added: green(`{+${shown}+}`) }[kind];
+}
+
+function tokenTable(tokens: TokenChange[]): string[] {
+  const change = ({ probability: { before, after } }: TokenChange) => Math.abs(after - before);
+  const rows = tokens
+    .toSorted((a, b) => change(b) - change(a))
+    .slice(0, SHOWN_TOKENS)
+    .map(({ text, tokens: { before: place }, probability: { before, after }, mapShift }) => [
+      `${dim(`${place.first}`.padStart(3))} ${oneLine(text)}`,
+      probability(before),
+      probability(after),
+      mapShift === undefined ? '' : percent(mapShift),
+    ]);
+  return table(['Tokens that changed most', 'Before', 'After', 'Map moved'], rows, [1, 2, 3]);
+}
