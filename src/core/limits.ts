@@ -22,3 +22,5 @@ export const LIMITS = {
 export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / MB).toLocaleString('en')} MB`;
 }
+
+export const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;

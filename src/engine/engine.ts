@@ -1,13 +1,12 @@
 import { basename, isAbsolute, join } from 'node:path';
-import { InputError, ModelError } from '../core/errors';
 import type { RunOptions } from '../core/run/progress';
-import type { Request, Settings } from '../core/run/request';
+import type { Request } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
-import { locateCheckpoint } from './checkpoint/hub';
 import { startChild, type ChildHandle } from './child';
 import { readText } from './input/files';
 import { relativePath } from './input/paths';
-import { unwrap, type ModelSource, type ObservedRun, type Outcome, type Task } from './protocol';
+import { locateModel } from './locate';
+import { unwrap, type ObservedRun, type Outcome, type Task } from './protocol';
 
 export interface EngineState {
   status: 'stopped' | 'idle' | 'busy';
@@ -95,7 +94,7 @@ export class Engine {
     this.changed();
     let cancel = () => {};
     try {
-      const source = await locate(request.settings, child, options);
+      const source = await locateModel(request.settings, child.remote, options);
       signal?.throwIfAborted();
       return await new Promise<T>((resolve, reject) => {
         cancel = () => {
@@ -136,22 +135,5 @@ export class Engine {
     clearTimeout(this.idleTimer);
     if (status === 'idle') this.idleTimer = setTimeout(() => void this.stop(), this.options.idleMs ?? IDLE_MS);
     this.options.onState?.({ status, ...this.loaded });
-  }
-}
-
-/** Downloads the model if need be. Bad input here is the model's fault, whichever case met it first. */
-async function locate(
-  { model, precision, device }: Settings,
-  { remote }: ChildHandle,
-  options: RunOptions,
-): Promise<ModelSource> {
-  try {
-    const checkpoint = await locateCheckpoint(model, {
-      ...options,
-      vet: async (folder) => unwrap(await remote.vet(folder)),
-    });
-    return { checkpoint, precision, device };
-  } catch (error) {
-    throw error instanceof InputError ? new ModelError(error.message) : error;
   }
 }

@@ -1,7 +1,6 @@
 // The child process. It gets folders from its parent, and never uses the network.
 import { createBirpc } from 'birpc';
-import { CheckpointFiles } from './checkpoint/files';
-import { familyOf } from './families/index';
+import { vet } from './model/vet';
 import { outcomeOf, type Child, type Parent, type Task } from './protocol';
 import { Job } from './run/job';
 import type { Prepared } from './run/prepare';
@@ -30,7 +29,7 @@ function reportState(): void {
 
 const parent = createBirpc<Parent, Child>(
   {
-    vet: (folder) => outcomeOf(() => void familyOf(new CheckpointFiles(folder))),
+    vet: (pending, settings) => outcomeOf(() => vet(pending, settings)),
     run: (task, detector, keep) => serve(task, (job, runner, prepared) => runner.run(job, prepared, detector, keep)),
     heads: (task, token) => serve(task, (job, runner, prepared) => runner.heads(job, prepared, token)),
     cancel: (id) => running.get(id)?.abort(),

@@ -4,11 +4,12 @@ import { InputError, messageOf, ModelError } from '../core/errors';
 import type { Progress } from '../core/run/progress';
 import type { Request, Settings } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
-import type { Located } from './checkpoint/hub';
+import type { Located, Pending } from './checkpoint/hub';
 
 /** A model that is on disk, and how to run it. */
 export interface ModelSource extends Pick<Settings, 'precision' | 'device'> {
   checkpoint: Located;
+  adapter?: Located;
 }
 
 export interface DetectorFile {
@@ -32,8 +33,8 @@ export interface ObservedRun<R = Run> {
 }
 
 export interface Child {
-  /** Refuses a checkpoint that cannot run, from its small files alone. */
-  vet(folder: string): Promise<Outcome<void>>;
+  /** Refuses a checkpoint that cannot run, from its small files alone. An adapter gives its base model's name. */
+  vet(pending: Pending, settings: Pick<Settings, 'precision'>): Promise<Outcome<{ base: string } | undefined>>;
   /** `keep` asks for the observations. */
   run(
     task: Task,

@@ -2,7 +2,10 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
-import { CheckpointFiles } from './files';
+import { AdaptedFiles, CheckpointFiles } from './files';
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from './hub-files';
+import { applyAdapter } from './lora';
+import { isBuffer, standardName } from './names';
 import { readSafetensors } from './safetensors';
 import { Weights } from './weights';
 
@@ -24,17 +27,19 @@ function shardsOf(files: CheckpointFiles): string[] {
   const index = files.has('model.safetensors') ? undefined : files.optionalJson('model.safetensors.index.json', Index);
   const names = index ? [...new Set(Object.values(index.weight_map))] : ['model.safetensors'];
   const missing = names.find((name) => !files.has(name));
-  if (missing) throw new InputError(`${files.folder}: the checkpoint has no ${missing}`);
+  if (missing) throw new InputError(`${files.name}: the checkpoint has no ${missing}`);
   return names.map((name) => files.path(name));
 }
 
-export function openCheckpoint(folder: string): Checkpoint {
-  const files = new CheckpointFiles(folder);
+export function openCheckpoint(folder: string, adapterFolder?: string): Checkpoint {
+  const adapter = adapterFolder ? new CheckpointFiles(adapterFolder) : undefined;
+  const files = adapter ? new AdaptedFiles(folder, adapter) : new CheckpointFiles(folder);
   const shards = shardsOf(files);
-  const stamps = shards.map((shard) => statSync(shard)).map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs]);
-  return {
-    files,
-    weights: new Weights(folder, new Map(shards.flatMap((shard) => [...readSafetensors(shard)]))),
-    stamp: JSON.stringify(stamps),
-  };
+  const stored = shards.flatMap((shard) => [...readSafetensors(shard)]).filter(([name]) => !isBuffer(name));
+  const tensors = new Map(stored.map(([name, weight]) => [standardName(name), weight]));
+  if (adapter) applyAdapter(tensors, adapter);
+
+  const sources = [...shards, ...(adapter ? [adapter.path(ADAPTER_CONFIG), adapter.path(ADAPTER_WEIGHTS)] : [])];
+  const stamps = sources.map((file) => statSync(file)).map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs]);
+  return { files, weights: new Weights(files.name, tensors), stamp: JSON.stringify(stamps) };
 }

@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
+import type { Precision } from '../../core/run/request';
 import { writeWhole } from '../input/files';
+import { checkDisk } from '../model/fit';
 import { withLock } from './lock';
 
 /** Raise this when quantising changes without a change to any graph. */
@@ -28,6 +30,7 @@ export interface Convertible {
 export interface Origin {
   /** The model's name, for lists of what is on disk. */
   id: string;
+  precision: Precision;
   /** Where its weights are read from. */
   folders: string[];
   /** Changes whenever they do. */
@@ -93,6 +96,7 @@ export async function convert(
 
     const missing = await findMissing();
     const total = missing.reduce((bytes, i) => bytes + graphs[i].storedBytes, 0);
+    checkDisk({ ...origin, bytes: total }, convertedCache());
     let done = 0;
     for (const i of missing) {
       await write(files[i], graphs[i], (bytes) => {

@@ -5,7 +5,12 @@ import { InputError, messageOf } from '../../core/errors';
 
 /** A checkpoint folder's text and JSON files. */
 export class CheckpointFiles {
-  constructor(readonly folder: string) {}
+  /** For messages: the Hugging Face id if the folder lies in its cache. */
+  readonly name: string;
+
+  constructor(readonly folder: string) {
+    this.name = /models--([^\\/]+).snapshots.\w+$/.exec(folder)?.[1].replace('--', '/') ?? folder;
+  }
 
   path(name: string): string {
     return join(this.folder, name);
@@ -16,7 +21,7 @@ export class CheckpointFiles {
   }
 
   text(name: string): string {
-    if (!this.has(name)) throw new InputError(`${this.folder}: the checkpoint has no ${name}`);
+    if (!this.has(name)) throw new InputError(`${this.name}: the checkpoint has no ${name}`);
     return new TextDecoder().decode(readFileSync(this.path(name)));
   }
 
@@ -31,10 +36,35 @@ export class CheckpointFiles {
     const result = schema.safeParse(value);
     if (result.success) return result.data;
     const [{ path, message }] = result.error.issues;
-    throw new InputError(`${this.path(name)}: ${path.join('.')} is not supported (${message})`);
+    throw new InputError(
+      `${this.path(name).replace(this.folder, this.name)}: ${path.join('.')} is not supported (${message})`,
+    );
   }
 
   optionalJson<T>(name: string, schema: z.ZodType<T>): T | undefined {
     return this.has(name) ? this.json(name, schema) : undefined;
+  }
+}
+
+/** Files that only make sense together. Those before the bar show that a folder has the set. */
+const SETS = [
+  'tokenizer.json tokenizer.model vocab.json | merges.txt tokenizer_config.json added_tokens.json',
+  'chat_template.jinja chat_template.json |',
+  'preprocessor_config.json processor_config.json |',
+  'generation_config.json |',
+].map((set) => set.split('|').map((names) => names.trim().split(' ')));
+
+/** A tokenizer, template or image settings that were saved with an adapter are what it was trained with, so they win. */
+export class AdaptedFiles extends CheckpointFiles {
+  constructor(
+    folder: string,
+    private readonly adapter: CheckpointFiles,
+  ) {
+    super(folder);
+  }
+
+  override path(name: string): string {
+    const [marks = []] = SETS.find((set) => set.flat().includes(name)) ?? [];
+    return marks.some((mark) => this.adapter.has(mark)) ? this.adapter.path(name) : super.path(name);
   }
 }

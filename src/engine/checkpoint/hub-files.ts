@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
 
+export const ADAPTER_CONFIG = 'adapter_config.json';
+export const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
 const INDEX = 'model.safetensors.index.json';
 const METADATA = [
   'config.json',
-  'adapter_config.json',
+  ADAPTER_CONFIG,
   'generation_config.json',
   'preprocessor_config.json',
   'processor_config.json',
@@ -36,9 +38,24 @@ export function metadataFiles<File extends { path: string }>(name: string, files
 }
 
 /** `folder` holds the metadata already. */
-export async function weightFiles<File extends { path: string }>(name: string, files: File[], folder: string) {
+export async function weightFiles<File extends { path: string }>(
+  name: string,
+  files: File[],
+  folder: string,
+  isAdapter = false,
+) {
   const find = (wanted: string) => files.find(({ path }) => path === wanted);
-  const single = find('model.safetensors') ?? (find(INDEX) ? undefined : find('adapter_model.safetensors'));
+  const single = find('model.safetensors');
+  if (isAdapter || find(ADAPTER_CONFIG)) {
+    const adapter = find(ADAPTER_WEIGHTS);
+    if (!isAdapter && (single ?? find(INDEX))) {
+      throw new InputError(
+        `${name}: it holds both a model and an adapter, which may already be merged. Give it as the adapter of its base model.`,
+      );
+    }
+    if (adapter && find(ADAPTER_CONFIG)) return [adapter];
+    throw new InputError(`${name}: an adapter needs both ${ADAPTER_CONFIG} and ${ADAPTER_WEIGHTS}.`);
+  }
   if (single) return [single];
   if (!find(INDEX)) throw new InputError(`${name}: it has no model.safetensors.`);
   const shards = await readFile(join(folder, INDEX))

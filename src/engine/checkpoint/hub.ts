@@ -4,6 +4,7 @@ import { readdir, readFile, stat, statfs } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
+import { gigabytes } from '../../core/limits';
 import { sum } from '../../core/math';
 import type { RunOptions } from '../../core/run/progress';
 import { writeWhole } from '../input/files';
@@ -17,9 +18,19 @@ export interface Located {
   revision: string;
 }
 
+/** A checkpoint whose folder holds everything but perhaps the weights. */
+export interface Pending {
+  folder: string;
+  weightBytes: number;
+  /** The part of `weightBytes` that is yet to be downloaded. */
+  missingBytes: number;
+}
+
 export interface LocateOptions extends RunOptions {
-  /** May refuse the checkpoint by throwing. When it is called, the folder holds everything but perhaps the weights. */
-  vet?: (folder: string, weightBytes: number) => Promise<void>;
+  /** Whether it must be an adapter. Otherwise it may be either that or a model. */
+  isAdapter?: boolean;
+  /** May refuse the checkpoint by throwing. */
+  vet?: (pending: Pending) => Promise<void>;
 }
 
 const HUB_NAME = /^(?!.*\.\.)(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w./-]*))?$/;
@@ -31,26 +42,24 @@ export function hubCache(): string {
 
 const totalSize = (files: { size: number }[]) => sum(files.map(({ size }) => size));
 
-async function openFolder(name: string, folder: string, { vet }: LocateOptions): Promise<Located> {
+async function openFolder(name: string, folder: string, { vet, isAdapter }: LocateOptions): Promise<Located> {
   const files = [];
   for (const path of (await readdir(folder)).sort()) {
     const status = await stat(join(folder, path)).catch(() => undefined);
     if (status?.isFile()) files.push({ path, size: status.size, changed: [status.mtimeMs, status.ctimeMs] });
   }
-  const [metadata, weights] = [metadataFiles(name, files), await weightFiles(name, files, folder)];
-  await vet?.(folder, totalSize(weights));
+  const [metadata, weights] = [metadataFiles(name, files), await weightFiles(name, files, folder, isAdapter)];
+  await vet?.({ folder, weightBytes: totalSize(weights), missingBytes: 0 });
   // Sizes and times stand for the contents, which would take minutes to read.
   const hash = createHash('sha1').update(JSON.stringify([metadata, weights]));
   return { folder, id: basename(folder), revision: hash.digest('hex') };
 }
 
-async function checkSpace(id: string, repository: string, files: HubFile[]): Promise<void> {
-  const begun = await Promise.all(files.map(async (file) => Math.max(0, await sizeOf(partialPath(repository, file)))));
+async function checkSpace(id: string, repository: string, needed: number): Promise<void> {
   const { bavail, bsize } = await statfs(repository);
-  const [needed, free] = [totalSize(files) - sum(begun), bavail * bsize];
-  if (needed <= free) return;
+  if (needed <= bavail * bsize) return;
   throw new InputError(
-    `${id}: the download needs ${(needed / 1e9).toFixed(1)} GB, and ${hubCache()} has ${(free / 1e9).toFixed(1)} GB free. ` +
+    `${id}: the download needs ${gigabytes(needed)}, and ${hubCache()} has ${gigabytes(bavail * bsize)} free. ` +
       'Remove a model with "patchlight models", or set HF_HOME to a larger disk.',
   );
 }
@@ -72,7 +81,7 @@ async function openRepository(id: string, revision: string, options: LocateOptio
     .catch(() => undefined);
   if (!files) {
     // Python may have downloaded it. Only the hub knows if that copy is whole, but without the hub it has to do.
-    const hasCopy = await openFolder(id, snapshot(commit), {}).then(Boolean, () => false);
+    const hasCopy = await openFolder(id, snapshot(commit), { isAdapter: options.isAdapter }).then(Boolean, () => false);
     const useCopy = async () => ({ ...(await openFolder(id, snapshot(commit), options)), id, revision: commit });
     if (offline) return hasCopy ? useCopy() : Promise.reject(notCached);
     try {
@@ -87,12 +96,17 @@ async function openRepository(id: string, revision: string, options: LocateOptio
   }
 
   const folder = snapshot(commit);
-  const fetchMissing = async (wanted: HubFile[], onProgress?: RunOptions['onProgress']) => {
+  const findMissing = async (wanted: HubFile[]) => {
     const sizes = await Promise.all(wanted.map(({ path }) => sizeOf(join(folder, path))));
     const missing = wanted.filter(({ size }, i) => size !== sizes[i]);
+    const begun = await Promise.all(missing.map((file) => sizeOf(partialPath(repository, file))));
+    return { missing, missingBytes: totalSize(missing) - sum(begun.filter((size) => size > 0)) };
+  };
+  const fetchMissing = async (wanted: HubFile[], onProgress?: RunOptions['onProgress']) => {
+    const { missing, missingBytes } = await findMissing(wanted);
     if (missing.length === 0) return;
     if (offline) throw notCached;
-    await checkSpace(id, repository, missing);
+    await checkSpace(id, repository, missingBytes);
     const total = totalSize(wanted);
     let [finished, reported] = [total - totalSize(missing), 0];
     const report = (part: number) => {
@@ -108,8 +122,9 @@ async function openRepository(id: string, revision: string, options: LocateOptio
     report(0);
   };
   await fetchMissing(metadataFiles(id, files));
-  const weights = await weightFiles(id, files, folder);
-  await options.vet?.(folder, totalSize(weights));
+  const weights = await weightFiles(id, files, folder, options.isAdapter);
+  const { missingBytes } = await findMissing(weights);
+  await options.vet?.({ folder, weightBytes: totalSize(weights), missingBytes });
   await fetchMissing(weights, options.onProgress);
   return { folder, id, revision: commit };
 }

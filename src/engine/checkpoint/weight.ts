@@ -24,6 +24,12 @@ export function rowsOf(weight: Weight, first: number, count: number): Weight {
   };
 }
 
+/** The queries, keys and values of a tensor that holds all three. */
+export function thirds(weight: Weight): Weight[] {
+  const count = weight.shape[0] / 3;
+  return [0, 1, 2].map((part) => rowsOf(weight, part * count, count));
+}
+
 /** The weights one after another along their first axis. */
 export function stack(weights: Weight[]): Weight {
   const shape = [sum(weights.map((weight) => weight.shape[0])), ...weights[0].shape.slice(1)];

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../core/errors';
+import { renamed, type Renames } from './names';
 import type { Module, Weight } from './weight';
 
 /** A checkpoint's tensors, with a record of those that the model took. */
@@ -7,8 +8,8 @@ export class Weights {
   private readonly taken = new Map<string, Weight>();
 
   constructor(
-    private readonly folder: string,
-    private readonly tensors: Map<string, Weight>,
+    private readonly owner: string,
+    private tensors: Map<string, Weight>,
   ) {}
 
   has(name: string): boolean {
@@ -17,7 +18,7 @@ export class Weights {
 
   get(name: string): Weight {
     const weight = this.tensors.get(name);
-    if (!weight) throw new InputError(`${this.folder}: the checkpoint has no tensor ${name}`);
+    if (!weight) throw new InputError(`${this.owner}: the checkpoint has no tensor ${name}`);
     this.taken.set(name, weight);
     return weight;
   }
@@ -30,12 +31,34 @@ export class Weights {
     };
   }
 
+  checkShape(name: string, expected: number[]): void {
+    const [has, wanted] = [this.get(name).shape, expected].map((shape) => shape.join(' x '));
+    if (has !== wanted) throw new InputError(`${this.owner}: ${name} is ${has}, but config.json makes it ${wanted}`);
+  }
+
+  /** Leaves out a module that the model has but never runs. */
+  skip(prefix: string): void {
+    for (const name of this.tensors.keys()) if (name.startsWith(`${prefix}.`)) this.tensors.delete(name);
+  }
+
+  rename(renames: Renames): void {
+    this.tensors = new Map([...this.tensors].map(([name, weight]) => [renamed(name, renames), weight]));
+  }
+
+  /** Cuts up each tensor that has `fused` in its name. Its pieces have `parts` in that place. */
+  split(fused: string, parts: string[], cut: (weight: Weight) => Weight[]): void {
+    for (const [name, weight] of [...this.tensors].filter(([name]) => name.includes(fused))) {
+      this.tensors.delete(name);
+      cut(weight).forEach((piece, i) => this.tensors.set(name.replace(fused, parts[i]), piece));
+    }
+  }
+
   /** A tensor that nothing took means a feature that we would silently leave out. */
   checkAllTaken(): void {
     const left = [...this.tensors.keys()].filter((name) => !this.taken.has(name));
     if (left.length === 0) return;
     const others = left.length > 1 ? ` and ${left.length - 1} more` : '';
-    throw new InputError(`${this.folder}: Patchlight does not know what to do with the tensor ${left[0]}${others}`);
+    throw new InputError(`${this.owner}: Patchlight does not know what to do with the tensor ${left[0]}${others}`);
   }
 
   /** Hashes the first row of every tensor: it ignores file names, sharding and the stored type, but any tuning shows. */

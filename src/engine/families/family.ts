@@ -26,9 +26,13 @@ export interface Family {
   /** The token whose embeddings the vision tower supplies. */
   imageTokenId: number;
   transparency: DecodeOptions['transparency'];
+  /** Pictures whose long side is more than this many times the short one are refused. */
+  maxAspect?: number;
+  /** For a checkpoint whose own files do not say how it chats. */
+  chat?: { template: string; endToken: string };
   /** `imageSize` is the user's longest edge, if they set one. */
   plan(size: Size, imageSize: number | undefined): ImagePlan;
-  /** From one tile's `feeds` to the output `features`, [1, tokens, hiddenSize]. */
+  /** From one tile's `feeds` to the output `features`, [1, tokens, hiddenSize × (1 + deepLayers)]. */
   buildVision(graph: Graph): void;
   feeds(tile: Picture): Record<string, Feed>;
 }

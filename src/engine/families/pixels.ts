@@ -1,9 +1,12 @@
 // What the families' preprocessing has in common.
 import { z } from 'zod';
-import type { Grid } from '../../core/geometry';
+import type { Grid, Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import type { CheckpointFiles } from '../checkpoint/files';
 import { crop, type Picture } from '../image/picture';
+import { resize } from '../image/resize';
+import type { Feed } from '../runtime/session';
+import type { Family, ImagePlan } from './family';
 
 const rgb = z.array(z.number()).length(3);
 
@@ -26,12 +29,8 @@ export function readImageConfig<T>(files: CheckpointFiles, schema: z.ZodType<T>)
   return nested?.image_processor ?? files.json('preprocessor_config.json', schema);
 }
 
-/** Normalised pixels, [patches, 3 × side × side]: patches row by row, each as (channel, y, x). A remainder is dropped. */
-export function patchify(
-  { width, height, data }: Picture,
-  side: number,
-  config: z.infer<typeof PixelConfig>,
-): Float32Array {
+/** Normalised pixels, [1, patches, 3 × side × side]: patches row by row, each as (channel, y, x). A remainder is dropped. */
+export function patchFeed({ width, height, data }: Picture, side: number, config: z.infer<typeof PixelConfig>): Feed {
   const tables = range(3).map((channel) =>
     Float32Array.from(
       range(256),
@@ -50,7 +49,7 @@ export function patchify(
       }
     }
   }
-  return values;
+  return { data: values, shape: [1, rows * cols, 3 * side * side] };
 }
 
 /** Square tiles, row by row. */
@@ -70,4 +69,22 @@ export function stitch(tiles: Grid, side: number): { grid: Grid; order: number[]
     return (tile * side + (row % side)) * side + (col % side);
   });
   return { grid, order };
+}
+
+/** For a processor with no setting for the longest edge: shrinks the picture first. `plan` gives `seen` in resized pixels. */
+export function shrinking(plan: (size: Size) => ImagePlan): Family['plan'] {
+  return ({ width, height }, imageSize = Infinity) => {
+    const shrink = (side: number) => Math.max(1, Math.round(side * Math.min(1, imageSize / Math.max(width, height))));
+    const shrunk = { width: shrink(width), height: shrink(height) };
+    const planned = plan(shrunk);
+    const { seen, resized } = planned.layout;
+    const across = (value: number) => (value * width) / resized.width;
+    const down = (value: number) => (value * height) / resized.height;
+    const original = { x: across(seen.x), y: down(seen.y), width: across(seen.width), height: down(seen.height) };
+    return {
+      ...planned,
+      layout: { ...planned.layout, seen: original },
+      tiles: (picture) => planned.tiles(resize(picture, shrunk, 'bicubic')),
+    };
+  };
 }

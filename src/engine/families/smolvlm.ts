@@ -8,13 +8,13 @@ import { ACTIVATIONS } from '../graph/mlp';
 import { layerNorm } from '../graph/norms';
 import { resize } from '../image/resize';
 import type { FamilyReader } from './family';
-import { LlamaConfig, llamaDecoder } from './llama';
-import { cutTiles, patchify, PixelConfig, readImageConfig, stitch } from './pixels';
+import { llamaConfig, llamaDecoder } from './llama';
+import { cutTiles, patchFeed, PixelConfig, readImageConfig, stitch } from './pixels';
 
 const Config = z.object({
   image_token_id: z.int(),
   scale_factor: z.int().default(2),
-  text_config: LlamaConfig,
+  text_config: llamaConfig('llama'),
   vision_config: z.object({
     num_hidden_layers: z.int().default(12),
     num_attention_heads: z.int().default(16),
@@ -67,7 +67,7 @@ export const smolVlm: FamilyReader = ({ files, weights }) => {
   const overviewText = `${tileText('global-img')}<fake_token_around_image>`;
 
   return {
-    decoder: llamaDecoder(config.text_config, weights, 'model.text_model', 'lm_head'),
+    decoder: llamaDecoder(config.text_config, weights, 'model.text_model'),
     placeholder: '<image>',
     imageTokenId: config.image_token_id,
     transparency: 'white',
@@ -103,12 +103,7 @@ export const smolVlm: FamilyReader = ({ files, weights }) => {
       };
     },
 
-    feeds: (tile) => ({
-      patches: {
-        data: patchify(tile, vision.patch_size, pixels),
-        shape: [1, patchesAcross ** 2, 3 * vision.patch_size ** 2],
-      },
-    }),
+    feeds: (tile) => ({ patches: patchFeed(tile, vision.patch_size, pixels) }),
 
     buildVision(graph) {
       const tower = 'model.vision_model';

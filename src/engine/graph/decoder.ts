@@ -8,6 +8,8 @@ export interface DecoderLayer {
   attentionNorm: Module;
   /** Queries, then keys, then values. */
   qkv: Module;
+  /** RMS norms for each head of the queries, and of the keys. */
+  headNorms?: Module[];
   output: Module;
   mlpNorm: Module;
   mlp: Mlp;
@@ -22,6 +24,10 @@ export interface DecoderSpec {
   contextLength: number;
   epsilon: number;
   ropeTheta: number;
+  /** With 3-D positions, the axis that each rotary frequency follows: 0 for time, 1 for the row, 2 for the column. */
+  ropeAxes?: number[];
+  /** An image token brings this many further embeddings, one to be added after each of the first layers. */
+  deepLayers?: number;
   embedding: Weight;
   layers: DecoderLayer[];
   finalNorm: Module;
@@ -39,7 +45,7 @@ export const updatedName = (name: string) => `updated.${name}`;
 /**
  * One graph for prefill and decoding: B sequences each take S new tokens, after a cache laid out for T.
  *
- *     in   embeddings [B, S, d], cos and sin [B, S, D/2], the cache [B, KV, T, D]
+ *     in   embeddings [B, S, d × (1 + deepLayers)], cos and sin [B, S, D/2], the cache [B, KV, T, D]
  *          mask [B, 1, H/KV × S, S + T], added to the scores, and cut = [S, T]
  *     out  states [L × B, S, d], queries [L × B, H, S, D], and the new rows of the cache [2L × B, KV, S, D]
  *
@@ -48,7 +54,10 @@ export const updatedName = (name: string) => `updated.${name}`;
  */
 export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean): void {
   const { heads, keyValueHeads, headSize, epsilon, layers } = spec;
-  let x = graph.input('embeddings');
+  const embeddings = graph.input('embeddings');
+  const widths = new Array<number>(1 + (spec.deepLayers ?? 0)).fill(spec.hiddenSize);
+  const [first, ...deep] = spec.deepLayers ? graph.split(embeddings, widths, 2) : [embeddings];
+  let x = first;
   const angles = [graph.input('cos'), graph.input('sin')];
   const mask = graph.input('mask');
   const cut = graph.input('cut', 'int64');
@@ -72,11 +81,25 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
     return graph.reshape(byToken, [0, 0, -1]);
   }
 
+  function normHeads(queriesAndKeys: Value, norms: Module[] | undefined): Value {
+    if (!norms) return queriesAndKeys;
+    const parts = graph.split(queriesAndKeys, [heads, keyValueHeads], 1);
+    return graph.concat(
+      parts.map((part, i) => rmsNorm(graph, part, norms[i], epsilon)),
+      1,
+    );
+  }
+
   const kept = layers.map((layer, index) => {
+    if (deep[index - 1]) x = graph.op('Add', [x, deep[index - 1]]);
     const projected = linear(graph, rmsNorm(graph, x, layer.attentionNorm, epsilon), layer.qkv);
     const byHead = graph.transpose(graph.reshape(projected, [0, 0, -1, headSize]), [0, 2, 1, 3]);
     const [unturned, values] = graph.split(byHead, [heads + keyValueHeads, keyValueHeads], 1);
-    const [queries, keys] = graph.split(graph.op('RotaryEmbedding', [unturned, ...angles]), [heads, keyValueHeads], 1);
+    const [queries, keys] = graph.split(
+      graph.op('RotaryEmbedding', [normHeads(unturned, layer.headNorms), ...angles]),
+      [heads, keyValueHeads],
+      1,
+    );
     const attended = attend(queries, [keys, cache[index]], [values, cache[layers.length + index]]);
     x = graph.op('Add', [x, linear(graph, attended, layer.output)]);
     x = graph.op('Add', [x, mlp(graph, rmsNorm(graph, x, layer.mlpNorm, epsilon), layer.mlp)]);

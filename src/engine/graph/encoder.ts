@@ -1,6 +1,7 @@
+import { sizeOf, type Module, type Weight } from '../checkpoint/weight';
 import type { Weights } from '../checkpoint/weights';
 import type { Graph, Value } from './graph';
-import { linear, linears } from './linear';
+import { exactLinear, linear, linears } from './linear';
 import { mlp, type Activation } from './mlp';
 import { layerNorm } from './norms';
 
@@ -8,6 +9,17 @@ export interface EncoderConfig {
   num_attention_heads: number;
   layer_norm_eps: number;
   hidden_act: Activation;
+}
+
+/** From the input `patches` to [1, 1 + patches, width]: a class token first, and learnt positions added. */
+export function embedPatches(graph: Graph, projection: Module, classToken: Weight, positions: Weight): Value {
+  const first = graph.reshape(graph.weight(classToken), [1, 1, sizeOf(classToken.shape)]);
+  const tokens = graph.concat([first, exactLinear(graph, graph.input('patches'), projection)], 1);
+  return graph.op('Add', [tokens, graph.weight(positions)]);
+}
+
+export function withoutClassToken(graph: Graph, x: Value): Value {
+  return graph.op('Slice', [x, graph.ints([1]), graph.ints([2 ** 31 - 1]), graph.ints([1])]);
 }
 
 /** One layer of a CLIP or SigLIP vision tower, on [1, patches, width]. `prefix` starts its tensors' names. */

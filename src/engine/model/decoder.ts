@@ -6,10 +6,13 @@ import type { Cache, CacheRows } from './cache';
 /** Added to the score of whatever a token may not see. */
 export const MASKED = -1e30;
 
+/** A number, or with 3-D positions an image token's time, row and column. */
+export type Position = number | number[];
+
 /** One token on its way into the decoder. */
 export interface Input {
   embedding: Float32Array;
-  position: number;
+  position: Position;
   /** How many of the cache's rows it sees. */
   past: number;
   /** The tokens of the same step that it sees, itself included. */
@@ -64,15 +67,18 @@ export class Decoder {
   }
 
   private tokenFeeds(inputs: Input[][]): Feeds {
+    const { hiddenSize, deepLayers = 0, ropeAxes = [] } = this.spec;
     const tokens = inputs.flat();
-    const [width, half] = [tokens[0].embedding.length, this.frequencies.length];
+    const [width, half] = [hiddenSize * (1 + deepLayers), this.frequencies.length];
     const embeddings = new Float32Array(tokens.length * width);
     const [cos, sin] = [new Float32Array(tokens.length * half), new Float32Array(tokens.length * half)];
     for (const [token, { embedding, position }] of tokens.entries()) {
       embeddings.set(embedding, token * width);
       for (let i = 0; i < half; i++) {
         // PyTorch rounds the angle to float32, which shows at long positions.
-        const angle = Math.fround(position * this.frequencies[i]);
+        const angle = Math.fround(
+          (typeof position === 'number' ? position : position[ropeAxes[i]]) * this.frequencies[i],
+        );
         cos[token * half + i] = Math.cos(angle);
         sin[token * half + i] = Math.sin(angle);
       }

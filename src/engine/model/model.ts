@@ -1,9 +1,8 @@
-import { z } from 'zod';
+import { sum } from '../../core/math';
 import type { Progress } from '../../core/run/progress';
 import type { ModelInfo } from '../../core/run/run';
 import { openCheckpoint } from '../checkpoint/checkpoint';
 import { convert } from '../checkpoint/converted';
-import type { CheckpointFiles } from '../checkpoint/files';
 import type { Family } from '../families/family';
 import { familyOf } from '../families/index';
 import { buildDecoder, cacheNames, updatedName } from '../graph/decoder';
@@ -16,6 +15,8 @@ import { Session } from '../runtime/session';
 import { Chat } from '../text/chat';
 import { Tokenizer } from '../text/tokenizer';
 import { Decoder } from './decoder';
+import { checkMemory } from './fit';
+import { readGeneration, type Generation } from './generation';
 import { Head } from './head';
 
 /** A checkpoint, ready to run. */
@@ -24,25 +25,14 @@ export interface Model {
   family: Family;
   tokenizer: Tokenizer;
   chat: Chat;
-  generation: { stopIds: number[]; repetitionPenalty: number };
+  generation: Generation;
+  /** Of the converted weights. */
+  weightBytes: number;
   vision: Session;
   decoder: Decoder;
   head: Head;
   signals: { mean: Session; byHead: Session };
   release(): Promise<void>;
-}
-
-const Generation = z.object({
-  eos_token_id: z.union([z.int(), z.array(z.int())]).nullish(),
-  repetition_penalty: z.number().positive().nullish(),
-});
-
-function readGeneration(files: CheckpointFiles, endTokenId: number | undefined): Model['generation'] {
-  const config = files.optionalJson('generation_config.json', Generation);
-  return {
-    stopIds: [config?.eos_token_id ?? endTokenId ?? []].flat(),
-    repetitionPenalty: config?.repetition_penalty ?? 1,
-  };
 }
 
 export async function loadModel(
@@ -51,8 +41,8 @@ export async function loadModel(
   report: (progress: Progress) => void,
 ): Promise<Model> {
   const { id, revision, folder } = source.checkpoint;
-  const { precision } = source;
-  const checkpoint = openCheckpoint(folder);
+  const { adapter, precision } = source;
+  const checkpoint = openCheckpoint(folder, adapter?.folder);
   const { name, read } = familyOf(checkpoint.files);
   const family = read(checkpoint);
   const spec = family.decoder;
@@ -68,10 +58,17 @@ export async function loadModel(
   ];
   checkpoint.weights.checkAllTaken();
   const tokenizer = new Tokenizer(checkpoint.files);
-  const chat = new Chat(checkpoint.files);
-  const generation = readGeneration(checkpoint.files, tokenizer.idOf(chat.endToken));
+  const chat = new Chat(checkpoint.files, family.chat);
+  const generation = readGeneration(checkpoint.files, tokenizer.idOf(chat.endToken), !!family.chat);
 
-  const origin = { id, folders: [folder], stamp: checkpoint.stamp };
+  const weightBytes = sum(graphs.map(({ storedBytes }) => storedBytes));
+  checkMemory({ id, precision, bytes: weightBytes });
+  const origin = {
+    id: adapter?.id ?? id,
+    precision,
+    folders: [folder, ...(adapter ? [adapter.folder] : [])],
+    stamp: checkpoint.stamp,
+  };
   const folders = await convert(origin, graphs, signal, (done, total) =>
     report({ stage: 'convert', model: id, done, total }),
   );
@@ -99,6 +96,7 @@ export async function loadModel(
       id,
       revision,
       fingerprint,
+      ...(adapter && { adapter: { id: adapter.id, revision: adapter.revision } }),
       family: name,
       precision,
       device: provider,
@@ -110,6 +108,7 @@ export async function loadModel(
     tokenizer,
     chat,
     generation,
+    weightBytes,
     vision,
     decoder: new Decoder(decoder, spec, resident),
     head: new Head(head),

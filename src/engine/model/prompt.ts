@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors';
 import { range, sum } from '../../core/math';
 import type { Request } from '../../core/run/request';
 import type { ImagePlan } from '../families/family';
+import type { Position } from './decoder';
 import type { Model } from './model';
 
 /** Bounds the work that the lens does on an image with neither tiles nor an overview. */
@@ -31,6 +32,29 @@ export interface Prompt {
   lensSlots: number[];
   /** The position after the last image token. */
   imagesEnd: number;
+  /** With 3-D positions, those of `ids`. Otherwise empty. */
+  positions: Position[];
+}
+
+/** An image's cells are counted from where it starts, and text resumes after its longer side. */
+function gridPositions(length: number, images: Prompt['images'], slotPositions: number[]): Position[] {
+  const grids = new Map(images.map(({ plan, firstSlot }) => [slotPositions[firstSlot], plan.layout.grid]));
+  const positions: Position[] = [];
+  for (let next = 0; positions.length < length;) {
+    const grid = grids.get(positions.length);
+    if (!grid) positions.push(next++);
+    else {
+      for (const row of range(grid.rows, next))
+        for (const col of range(grid.cols, next)) positions.push([next, row, col]);
+      next += Math.max(grid.rows, grid.cols);
+    }
+  }
+  return positions;
+}
+
+/** The rotary position of a sequence's token, in the prompt or after it. A prompt ends in text. */
+export function positionOf({ positions }: Prompt, index: number): Position {
+  return positions[index] ?? Number(positions.at(-1) ?? -1) + 1 + index - positions.length;
 }
 
 function lensSlotsOf({ plan, firstSlot }: Prompt['images'][number]): number[] {
@@ -79,6 +103,7 @@ export function buildPrompt({ chat, tokenizer, family }: Model, request: Request
     gridSlots,
     lensSlots: lensSlots.filter((_, i) => i % lensStep === 0),
     imagesEnd: (slotPositions.at(-1) ?? -1) + 1,
+    positions: family.decoder.ropeAxes ? gridPositions(ids.length, images, slotPositions) : [],
   };
 }
 

@@ -2,7 +2,7 @@ import { range } from '../../core/math';
 import type { DecoderSpec } from '../graph/decoder';
 import { Cache } from './cache';
 import type { Decoder, Input, Step } from './decoder';
-import { CHUNK, chunksOf, type Prompt } from './prompt';
+import { CHUNK, chunksOf, positionOf, type Prompt } from './prompt';
 
 /** What one position leaves behind, from which its attention and cosines can be had at any time. */
 export interface Row {
@@ -97,7 +97,7 @@ export class Sequence {
   inputsFor(tokens: (number | Float32Array)[]): Input[] {
     return tokens.map((token, i) => ({
       embedding: this.embed(token),
-      position: this.length + i,
+      position: positionOf(this.prompt, this.length + i),
       past: this.length,
       peers: range(i + 1),
     }));
@@ -115,7 +115,7 @@ export class Sequence {
       const ancestors = inputs[parent]?.peers ?? [];
       inputs.push({
         embedding: this.embed(id),
-        position: fork + ancestors.length,
+        position: positionOf(this.prompt, fork + ancestors.length),
         past: fork,
         peers: [...ancestors, inputs.length],
       });

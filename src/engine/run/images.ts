@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { InputError } from '../../core/errors';
 import { range, sum } from '../../core/math';
 import type { RequestImage, Settings } from '../../core/run/request';
 import type { RunImage } from '../../core/run/run';
@@ -40,6 +41,11 @@ export class ImageEncoder {
     const { family } = this.model;
     const picture = await decodeImage(input, { ignoreOrientation, transparency: family.transparency });
     const size = { width: picture.width, height: picture.height };
+    if (Math.max(size.width / size.height, size.height / size.width) > (family.maxAspect ?? Infinity)) {
+      throw new InputError(
+        `${input.source}: ${size.width} x ${size.height} is too thin. This model takes up to ${family.maxAspect}:1.`,
+      );
+    }
     const plan = family.plan(size, imageSize);
     const image = { ...named, ...size, ...plan.layout, sha256: hash, preview: await preview(picture) };
     return { key, plan, image, content: hide(picture, input.hidden ?? []) };

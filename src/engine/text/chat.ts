@@ -30,14 +30,19 @@ export class Chat {
   private readonly tokens: { bos_token: string; eos_token: string };
   private template?: Template;
 
-  constructor(private readonly files: CheckpointFiles) {
+  constructor(
+    private readonly files: CheckpointFiles,
+    given?: { template: string; endToken: string },
+  ) {
     const config = files.json('tokenizer_config.json', TokenizerConfig);
-    const source = files.has('chat_template.jinja')
-      ? files.text('chat_template.jinja')
-      : (files.optionalJson('chat_template.json', z.object({ chat_template: z.string() })) ?? config).chat_template;
-    if (!source) throw new InputError(`${files.folder}: the checkpoint has no chat template`);
+    const source =
+      given?.template ??
+      (files.has('chat_template.jinja')
+        ? files.text('chat_template.jinja')
+        : (files.optionalJson('chat_template.json', z.object({ chat_template: z.string() })) ?? config).chat_template);
+    if (!source) throw new InputError(`${files.name}: the checkpoint has no chat template`);
     this.source = source;
-    this.tokens = { bos_token: config.bos_token ?? '', eos_token: config.eos_token ?? '' };
+    this.tokens = { bos_token: config.bos_token ?? '', eos_token: given?.endToken ?? config.eos_token ?? '' };
   }
 
   get endToken(): string {
@@ -71,7 +76,7 @@ export class Chat {
         add_generation_prompt: open,
       });
     } catch (error) {
-      throw new InputError(`${this.files.folder}: the chat template failed (${messageOf(error)})`);
+      throw new InputError(`${this.files.name}: the chat template failed (${messageOf(error)})`);
     }
   }
 }

@@ -1,14 +1,13 @@
 import { Tokenizer as Library } from '@huggingface/tokenizers';
 import { z } from 'zod';
 import type { CheckpointFiles } from '../checkpoint/files';
-
-const AnyObject = z.looseObject({});
+import { readVocabulary } from './vocabulary';
 
 export class Tokenizer {
   private readonly library: Library;
 
   constructor(files: CheckpointFiles) {
-    this.library = new Library(files.json('tokenizer.json', AnyObject), files.json('tokenizer_config.json', AnyObject));
+    this.library = new Library(readVocabulary(files), files.json('tokenizer_config.json', z.looseObject({})));
   }
 
   /** `whole` says that the text starts a sequence, and so takes any token that the tokenizer puts first. */

@@ -70,7 +70,7 @@ describe('locating a checkpoint', () => {
   });
 
   it('lets a checkpoint be refused before its weights come', async () => {
-    const vet = (folder, bytes) => Promise.reject(new Error(`${fs.readdirSync(folder)} ${bytes}`));
+    const vet = ({ folder, missingBytes: bytes }) => Promise.reject(new Error(`${fs.readdirSync(folder)} ${bytes}`));
     await assert.rejects(locate({ vet }), { message: 'config.json,tokenizer.json 300000' });
     assert.deepEqual(hub.asked(WEIGHTS), []);
   });
