@@ -10,7 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(co
   mask: ["hide a region, and see how a word's probability changes", () => import('./mask')],
   'no-image': ['see how likely each object is with no image at all', () => import('./no-image')],
   compare: ['compare two runs: their texts, objects and tokens', () => import('./compare')],
-  report: ['Export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
+  report: ['export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
 };
 
 async function main(args: string[]): Promise<void> {

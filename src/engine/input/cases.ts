@@ -39,16 +39,20 @@ export async function readPrompt(path: string, { root, text, inputs, signal }: R
   const cases: Case[][] = [];
   for (const each of prompt.cases) {
     const isWholeFile = prompt.cases.length === 1 && each.range.start.line === 0;
-    const name = each.name ?? (isWholeFile ? (prompt.name ?? basename(file)) : undefined);
-    cases.push(await resolveCase({ ...each, name }, file, signal));
+    cases.push(await resolveCase(each, file, isWholeFile ? (prompt.name ?? basename(file)) : undefined, signal));
   }
   return { ...prompt, cases: cases.flat() };
 }
 
 /** One case, or one for each image that its pattern matches. */
-export async function resolveCase(written: PromptCase, file: string, signal?: AbortSignal): Promise<Case[]> {
+export async function resolveCase(
+  written: PromptCase,
+  file: string,
+  defaultName?: string,
+  signal?: AbortSignal,
+): Promise<Case[]> {
   const folder = dirname(file);
-  const name = written.name ?? `${basename(file)}:${written.range.start.line + 1}`;
+  const name = written.name ?? defaultName ?? `${basename(file)}:${written.range.start.line + 1}`;
   const problems = [...written.problems];
   const missing = ({ target, range }: CaseImage, message: string) =>
     problems.push(error('missing-image', message, range, { subject: target }));
