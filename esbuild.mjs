@@ -47,6 +47,14 @@ await build({
   define: { 'import.meta.url': '__filename' }, // For libraries that call createRequire with it.
   plugins: [wasmSharp, shippedRuntime],
 });
+await build({
+  entryPoints: { webview: 'src/webview/main.ts', report: 'src/webview/report.ts' },
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  loader: { '.css': 'text', '.svg': 'text' },
+});
 cpSync(join(sharpLibrary, sharpFile('wasm')), join('dist', sharpFile('wasm')));
 cpSync(join('node_modules/onnxruntime-node/bin/napi-v6', platform), join('dist/onnxruntime', platform), {
   recursive: true,

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { provenanceOf } from './provenance';
+import { promptOf, provenanceOf } from './provenance';
 import type { Report } from './report';
 
 const COLUMNS = [
@@ -23,9 +23,7 @@ export async function* writeCsv({ runs }: Report): AsyncIterable<string> {
       run: run.request.name,
       images: run.images.map(({ source }) => source).join('\n'),
       unchecked: run.unchecked,
-      prompt: run.request.messages
-        .map(({ parts }) => parts.map((part) => (part.type === 'text' ? part.text : '')).join(''))
-        .join('\n'),
+      prompt: promptOf(run),
       answer: run.answer,
     };
     const rows = run.mentions.map((mention) => ({ ...shared, ...mention, reasons: mention.reasons.join('; ') }));

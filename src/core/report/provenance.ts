@@ -31,3 +31,10 @@ export function anchorOf({ request: { origin, messages }, images }: RunSummary) 
   const imageLine = messages.flatMap(({ parts }) => parts).find(({ type }) => type === 'image')?.line;
   return { file: origin.file, line: origin.answerLine ?? origin.line ?? imageLine ?? 0 };
 }
+
+/** The prompt's own words, a message to a line, without its images and the chat template. */
+export function promptOf({ request }: RunSummary): string {
+  return request.messages
+    .map(({ parts }) => parts.map((part) => (part.type === 'text' ? part.text : '')).join(''))
+    .join('\n');
+}

@@ -1,8 +1,8 @@
 import { diffWordsWithSpace } from 'diff';
 import { summarise } from '../grounding/layers';
 import { sum } from '../math';
-import type { TokenRange } from './experiments';
-import { byImage, defaultMap, mentionAt, tokensOf } from './maps';
+import { probabilityOf, type TokenRange } from './experiments';
+import { byImage, defaultMap, mentionAt } from './maps';
 import { regrid } from './regrid';
 import type { Mention, Run, RunSummary } from './run';
 import { riskiestFirst } from './verdict';
@@ -62,7 +62,7 @@ export function compareRuns(before: Run, after: Run): Comparison {
   };
 }
 
-function textChanges(before: string, after: string): TextChange[] {
+export function textChanges(before: string, after: string): TextChange[] {
   const changes = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }) ?? [
     { value: before, added: false, removed: true },
     { value: after, added: true, removed: false },
@@ -84,7 +84,7 @@ function tokenChanges(runs: Pair<Run>): TokenChange[] {
     return {
       text: answer.slice(all[tokens.before.first].start, all[tokens.before.last].end),
       tokens,
-      probability: both(runs, (run, side) => Math.exp(sum(tokensOf(tokens[side]).map((i) => run.tokens[i].logprob)))),
+      probability: both(runs, (run, side) => probabilityOf(run, tokens[side])),
       ads: signal('ads'),
       cgc: signal('cgc'),
       mention,

@@ -42,7 +42,7 @@ export function tokensIn({ tokens }: RunSummary, span: Span): TokenRange | undef
   return first >= 0 && last >= first ? { first, last } : undefined;
 }
 
-function probabilityOf({ tokens }: RunSummary, { first, last }: TokenRange): number {
+export function probabilityOf({ tokens }: RunSummary, { first, last }: TokenRange): number {
   return Math.exp(sum(tokens.slice(first, last + 1).map(({ logprob }) => logprob)));
 }
 

@@ -1,0 +1,9 @@
+// esbuild reads these as text.
+declare module '*.css' {
+  const text: string;
+  export default text;
+}
+declare module '*.svg' {
+  const text: string;
+  export default text;
+}

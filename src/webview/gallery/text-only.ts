@@ -1,0 +1,38 @@
+import { html, nothing } from 'lit';
+import type { Gallery } from '../../core/report/gallery';
+import { answerPieces, type Entry } from '../../core/report/overview';
+import { riskiestFirst, SCOPE } from '../../core/run/verdict';
+import { notice } from '../parts/controls';
+import { modelName } from '../parts/format';
+import { reasonList, riskBadge, verdictBadge } from '../parts/risk';
+import { jpegUrl } from '../picture/photo';
+import { header } from '../shell/header';
+
+export function markedAnswer(entry: Entry) {
+  return answerPieces(entry).map(({ text, doubtful }) =>
+    doubtful ? html`<span class="mention high">${text}</span>` : text,
+  );
+}
+
+/** A run that the report had no room for in full. */
+export function textOnly(entry: Gallery['entries'][number], controls: { back?: unknown; tools?: unknown }) {
+  const { name, verdict, unchecked, thumbnail, provenance } = entry;
+  const status = html`${verdictBadge(verdict)}<span class="muted">${SCOPE}</span>`;
+  return html`${header({ title: name, facts: [modelName(provenance.model)], status, ...controls })}
+    ${unchecked ? notice('warning', unchecked) : nothing}
+    <main class="text-only">
+      ${thumbnail ? html`<img src=${jpegUrl(thumbnail)} alt=${name} />` : nothing}
+      <div>
+        <p class="prose" dir="auto">${markedAnswer(entry)}</p>
+        ${riskiestFirst(entry.mentions).map(
+          (mention) =>
+            html`<div class="finding-title">
+                <h2>${mention.object}</h2>
+                ${riskBadge(mention, provenance.threshold, 'risk')}
+              </div>
+              ${reasonList(mention.reasons)}`,
+        )}
+        ${notice('info', 'Only the worst runs have their maps in this report. This run’s file opens in full in VS Code.')}
+      </div>
+    </main>`;
+}
