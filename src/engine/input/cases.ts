@@ -1,7 +1,6 @@
 // A prompt file's cases, checked against the disk: includes read, patterns expanded, images found.
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { isDynamicPattern } from 'tinyglobby';
 import { messageOf } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { parsePrompt } from '../../core/prompt/parse';
@@ -11,7 +10,7 @@ import type { Settings } from '../../core/run/request';
 import { checkedSize, readText } from './files';
 import { locateImage, type CaseImage } from './images';
 import { includeFrom } from './include';
-import { imagesIn, relativePath } from './paths';
+import { imagesIn, isPattern, relativePath } from './paths';
 
 export interface Case extends PromptCase {
   name: string;
@@ -75,7 +74,7 @@ export async function resolveCase(
   const resolved = { ...written, name, file, images, problems, settings: withPaths(written.settings, folder) };
   if (!pattern) return [resolved];
   const { target } = pattern;
-  const matches = await imagesIn(folder, target.replace(/\\(?![()[\]{}])/g, '/'), signal);
+  const matches = await imagesIn(folder, target, signal);
   if (matches.length === 0) missing(pattern, `${target}: matches no image`);
   if (matches.length === 0) return [resolved];
   return matches.map((path) => ({
@@ -84,8 +83,6 @@ export async function resolveCase(
     images: images.map((image) => (image.target === target ? { ...image, path } : image)),
   }));
 }
-
-export const isPattern = (name: string) => name.length < 4096 && /[*?{[]/.test(name) && isDynamicPattern(name);
 
 const shorten = (name: string) => (name.length > 200 ? `${name.slice(0, 60)}…` : name);
 

@@ -6,9 +6,9 @@ import { failedCase, isJsonLines, parseJsonLine } from '../../core/prompt/json';
 import { promptFormat } from '../../core/prompt/parse';
 import { error, isError, Source } from '../../core/prompt/source';
 import { RUN_EXTENSION } from '../../core/run/file';
-import { isPattern, readPrompt, resolveCase, type Case, type PromptFile, type ReadOptions } from './cases';
+import { readPrompt, resolveCase, type Case, type PromptFile, type ReadOptions } from './cases';
 import { readLines, type Line } from './files';
-import { filesIn, imagesIn } from './paths';
+import { filesIn, imagesIn, isPattern } from './paths';
 import { imageCase } from './request';
 
 export interface Input {
@@ -54,7 +54,7 @@ async function open(path: string, options: InputOptions): Promise<Input> {
   }
   if (!existsSync(path) && !/^\w\w+:/.test(path) && isPattern(path)) {
     const inputs = [];
-    for (const match of filesIn('.', path.replaceAll('\\', '/'))) inputs.push(await openInput(match, options));
+    for (const match of filesIn('.', path)) inputs.push(await openInput(match, options));
     if (inputs.length === 0) throw new InputError(`${path}: matches no file`);
     return joinInputs(inputs);
   }

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
-import { glob, globSync } from 'tinyglobby';
+import { glob, globSync, isDynamicPattern } from 'tinyglobby';
 import { isImageName } from '../../core/prompt/images';
 
 /** A path as it is shown and stored: from `root`, with forward slashes, and never absolute. */
@@ -13,16 +13,21 @@ export function isInside(folder: string, path: string): boolean {
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
+/** A backslash separates folders, as on Windows, unless it escapes a bracket. */
+const withSlashes = (pattern: string) => pattern.replace(/\\(?![()[\]{}])/g, '/');
+
+export const isPattern = (name: string) => name.length < 4096 && isDynamicPattern(withSlashes(name));
+
 const GLOB_OPTIONS = { caseSensitiveMatch: false, expandDirectories: false, ignore: '**/node_modules/**' };
 
 /** The files that match a pattern, in any letter case, without hidden ones. The order is the same on every machine. */
 export function filesIn(folder: string, pattern: string): string[] {
-  return inNaturalOrder(folder, globSync(pattern, { ...GLOB_OPTIONS, cwd: folder }));
+  return inNaturalOrder(folder, globSync(withSlashes(pattern), { ...GLOB_OPTIONS, cwd: folder }));
 }
 
 /** The images that match a pattern. It does not block, as a pattern may be half typed and cover a whole disk. */
 export async function imagesIn(folder: string, pattern: string, signal?: AbortSignal): Promise<string[]> {
-  const names = await glob(pattern, { ...GLOB_OPTIONS, cwd: folder, signal });
+  const names = await glob(withSlashes(pattern), { ...GLOB_OPTIONS, cwd: folder, signal });
   signal?.throwIfAborted();
   return inNaturalOrder(folder, names.filter(isImageName));
 }
