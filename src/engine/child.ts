@@ -24,7 +24,13 @@ export function startChild(entry: string, nodePath: string | undefined, parent: 
   const child = fork(entry, {
     execPath: nodePath,
     execArgv: [],
-    env: { ...process.env, ORT_DISABLE_TELEMETRY: '1', ELECTRON_RUN_AS_NODE: '1' },
+    // Huge pages, on Linux, make reading the weights about a tenth faster.
+    env: {
+      GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
+      ...process.env,
+      ORT_DISABLE_TELEMETRY: '1',
+      ELECTRON_RUN_AS_NODE: '1',
+    },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });

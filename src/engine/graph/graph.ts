@@ -22,9 +22,11 @@ export type Attributes = Record<string, number | number[] | string | { float: nu
 export interface Target {
   precision: Precision;
   gpu: boolean;
+  /** For processors on which products with signed 8-bit weights saturate. The results are the same. */
+  unsignedWeights?: boolean;
 }
 
-const TYPES = {
+export const TYPES = {
   float32: { code: DataType.FLOAT, bytes: 4 },
   float16: { code: DataType.FLOAT16, bytes: 2 },
   int64: { code: DataType.INT64, bytes: 8 },

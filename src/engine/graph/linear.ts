@@ -38,14 +38,19 @@ const integerKernel: Kernel = (graph, x, inputs) => {
 
   return (weight) => {
     const [outputs] = weight.shape;
+    const { unsignedWeights } = graph.target;
     const [weightLevels, scales] = graph.store(
       [
-        { type: 'int8', shape: [width, outputs] },
+        { type: unsignedWeights ? 'uint8' : 'int8', shape: [width, outputs] },
         { type: 'float32', shape: [outputs] },
       ],
-      () => quantiseRows(rotate(padRows(weight.read(), outputs, width)), outputs),
+      () => quantiseRows(rotate(padRows(weight.read(), outputs, width)), outputs, unsignedWeights ? 128 : 0),
     );
-    return graph.op('Mul', [graph.op('ms.MatMulIntegerToFloat', [levels, weightLevels, step, scales, zero]), largest]);
+    const zeros = unsignedWeights ? [zero, zero] : [zero];
+    return graph.op('Mul', [
+      graph.op('ms.MatMulIntegerToFloat', [levels, weightLevels, step, scales, ...zeros]),
+      largest,
+    ]);
   };
 };
 

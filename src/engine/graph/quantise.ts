@@ -45,25 +45,17 @@ export function transposeInto<T extends Float32Array | Int8Array>(target: T, val
   return target;
 }
 
-/**
- * 8-bit weights [cols, rows] with one scale a row.
- *
- * x64 without VNNI adds two neighbouring products in 16 bits, and saturates. That cannot happen while each pair of
- * weights sums to at most 128 (255 × 128 < 2¹⁵), which loses less than dropping to 7 bits, and is exact on any processor.
- */
-export function quantiseRows(values: Float32Array, rows: number): [Int8Array, Float32Array] {
+/** 8-bit weights [cols, rows] with one scale a row. `zero` is the level of 0: 0 if they are signed, else 128. */
+export function quantiseRows(values: Float32Array, rows: number, zero: number): [Int8Array, Float32Array] {
   const cols = values.length / rows;
   const levels = new Int8Array(values.length);
   const scales = new Float32Array(rows);
   for (let row = 0; row < rows; row++) {
     const [start, end] = [row * cols, (row + 1) * cols];
     let largest = Number.MIN_VALUE;
-    for (let i = start; i < end; i += 2) {
-      const size = Math.max(Math.abs(values[i]), Math.abs(values[i + 1]), Math.abs(values[i] + values[i + 1]));
-      if (size > largest) largest = size;
-    }
+    for (let i = start; i < end; i++) if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
     scales[row] = largest / 127;
-    for (let i = start; i < end; i++) levels[i] = Math.floor((values[i] * 127) / largest + 0.5);
+    for (let i = start; i < end; i++) levels[i] = Math.floor((values[i] * 127) / largest + 0.5) + zero;
   }
   return [transposeInto(new Int8Array(values.length), levels, rows), scales];
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../core/math';
 import type { Progress } from '../../core/run/progress';
 import type { ModelInfo } from '../../core/run/run';
@@ -10,7 +11,7 @@ import { buildGraph } from '../graph/graph';
 import { buildHead } from '../graph/head';
 import { buildSignals } from '../graph/signals';
 import type { ModelSource } from '../protocol';
-import { chooseProvider } from '../runtime/device';
+import { chooseProvider, signedProductsSaturate } from '../runtime/device';
 import { Session } from '../runtime/session';
 import { Chat } from '../text/chat';
 import { Tokenizer } from '../text/tokenizer';
@@ -48,7 +49,7 @@ export async function loadModel(
   const spec = family.decoder;
 
   const provider = await chooseProvider(source.device);
-  const target = { precision, gpu: provider !== 'cpu' };
+  const target = { precision, gpu: provider !== 'cpu', unsignedWeights: await signedProductsSaturate() };
   // The binding has device tensors only for WebGPU.
   const resident = provider === 'webgpu';
   const graphs = [
@@ -57,9 +58,7 @@ export async function loadModel(
     buildGraph(target, (graph) => buildHead(graph, spec)),
   ];
   checkpoint.weights.checkAllTaken();
-  const tokenizer = new Tokenizer(checkpoint.files);
   const chat = new Chat(checkpoint.files, family.chat);
-  const generation = readGeneration(checkpoint.files, tokenizer.idOf(chat.endToken), !!family.chat);
 
   const weightBytes = sum(graphs.map(({ storedBytes }) => storedBytes));
   checkMemory({ id, precision, bytes: weightBytes });
@@ -76,18 +75,18 @@ export async function loadModel(
   const openSignals = (byHead: boolean) =>
     // Their inputs and outputs are all on the host.
     Session.open(buildGraph(target, (graph) => buildSignals(graph, spec, byHead)).model, { provider: 'cpu' });
-  const sessions = [
-    await Session.open(graphs[0].model, { provider, weights: folders[0] }),
-    await Session.open(graphs[1].model, {
-      provider,
-      weights: folders[1],
-      resident: resident ? cacheNames(spec).map(updatedName) : [],
-    }),
-    await Session.open(graphs[2].model, { provider, weights: folders[2] }),
-    await openSignals(false),
-    await openSignals(true),
-  ];
-  const [vision, decoder, head, mean, byHead] = sessions;
+  const kept = resident ? cacheNames(spec).map(updatedName) : [];
+  const [tokenizer, ...sessions] = await Promise.all([
+    // Sessions load on other threads, and this gives them time to start.
+    sleep(5).then(() => new Tokenizer(checkpoint.files)),
+    Session.open(graphs[1].model, { provider, weights: folders[1], resident: kept }),
+    Session.open(graphs[0].model, { provider, weights: folders[0] }),
+    Session.open(graphs[2].model, { provider, weights: folders[2] }),
+    openSignals(false),
+    openSignals(true),
+  ]);
+  const generation = readGeneration(checkpoint.files, tokenizer.idOf(chat.endToken), !!family.chat);
+  const [decoder, vision, head, mean, byHead] = sessions;
 
   const { layers, heads, hiddenSize } = spec;
   const fingerprint = checkpoint.weights.fingerprint();

@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors';
 import { seededRandom } from '../../core/math';
 import type { Device } from '../../core/run/request';
-import { buildGraph } from '../graph/graph';
+import { buildGraph, TYPES } from '../graph/graph';
 import { Session, type Provider } from './session';
 
 const ADVICE = {
@@ -68,4 +68,18 @@ export async function chooseProvider(device: Device): Promise<Provider> {
     throw new Error(`The device ${device} could not start. ${ADVICE[device]} (${messageOf(error).split('\n')[0]})`);
   });
   return device;
+}
+
+/** x64 without VNNI adds pairs of unsigned-by-signed products in 16 bits, which overflows. The largest ones show it. */
+export async function signedProductsSaturate(): Promise<boolean> {
+  const side = 64;
+  const { model } = buildGraph({ precision: 'int8', gpu: false }, (graph) => {
+    const levels = graph.op('Cast', [graph.input('x')], { to: TYPES.uint8.code });
+    const weights = graph.constant('weights', 'int8', [side, side], () => new Int8Array(side * side).fill(127));
+    graph.output('y', graph.op('ms.MatMulIntegerToFloat', [levels, weights, graph.scalar(1), graph.scalar(1)]));
+  });
+  const session = await Session.open(model, { provider: 'cpu' });
+  const outputs = await session.run({ x: { data: new Float32Array(2 * side).fill(255), shape: [2, side] } });
+  await session.release();
+  return outputs.floats('y').some((sum) => sum !== 255 * 127 * side);
 }

@@ -79,9 +79,10 @@ export class Session {
       executionProviders: [provider],
       intraOpNumThreads: threadCount(),
       logSeverityLevel: 4,
-      // Our graphs are written in their final form, and their shapes change from call to call.
+      // Our graphs are written in their final form.
       graphOptimizationLevel: 'disabled',
-      enableMemPattern: false,
+      // Never called. With it, the binding loads on another thread, so sessions open side by side.
+      epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 },
       ...(resident.length > 0 && {
         preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
       }),
