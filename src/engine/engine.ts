@@ -6,7 +6,7 @@ import { startChild, type ChildHandle } from './child';
 import { readText } from './input/files';
 import { relativePath } from './input/paths';
 import { locateModel } from './locate';
-import { unwrap, type ObservedRun, type Outcome, type Task } from './protocol';
+import { unwrap, type Keep, type ObservedRun, type Outcome, type Task } from './protocol';
 
 export interface EngineState {
   status: 'stopped' | 'idle' | 'busy';
@@ -32,7 +32,7 @@ const IDLE_MS = 10 * 60_000;
 
 /** The request as a run keeps it: without the images' bytes, and without absolute paths. */
 function storedRequest(request: Request): Run['request'] {
-  const { name, origin, messages, settings, answer, prefix, banned, spans, root = '.' } = request;
+  const { name, origin, messages, settings, answer, prefix, banned, spans, expect, root = '.' } = request;
   const portable = (path: string) => (isAbsolute(path) ? `./${relativePath(root, path)}` : path);
   const { model, adapter, detector } = settings;
   const paths = {
@@ -40,7 +40,7 @@ function storedRequest(request: Request): Run['request'] {
     adapter: adapter && portable(adapter),
     detector: detector && portable(detector),
   };
-  return { name, origin, messages, settings: { ...settings, ...paths }, answer, prefix, banned, spans };
+  return { name, origin, messages, settings: { ...settings, ...paths }, answer, prefix, banned, spans, expect };
 }
 
 /** The parent's handle on the child process. Runs that are in flight together are decoded together. */
@@ -54,11 +54,11 @@ export class Engine {
   constructor(private readonly options: EngineOptions = {}) {}
 
   async run(request: Request, options: RunOptions = {}): Promise<Run> {
-    return (await this.runWith(request, options, false)).run;
+    return (await this.runWith(request, options, {})).run;
   }
 
-  observe(request: Request, options: RunOptions = {}): Promise<ObservedRun> {
-    return this.runWith(request, options, true);
+  observe(request: Request, options: RunOptions & { controls?: boolean } = {}): Promise<ObservedRun> {
+    return this.runWith(request, options, { observations: true, controls: options.controls });
   }
 
   /** Every head's attention at a token of the request's `answer`: [layers, heads, P] for each row. */
@@ -74,7 +74,7 @@ export class Engine {
     await child?.ended;
   }
 
-  private async runWith(request: Request, options: RunOptions, keep: boolean): Promise<ObservedRun> {
+  private async runWith(request: Request, options: RunOptions, keep: Keep): Promise<ObservedRun> {
     const path = request.settings.detector;
     const detector = path ? { name: basename(path), text: await readText(path) } : undefined;
     const { run, ...seen } = await this.call(request, options, ({ remote }, task) => remote.run(task, detector, keep));

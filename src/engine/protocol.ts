@@ -28,19 +28,20 @@ export interface ObservedRun<R = Run> {
   run: R;
   /** One for each of `run.mentions`. A repeated mention has its first mention's. */
   observations: Observation[];
-  /** The self-checks of the training-free score's control words, for a generated answer. */
+  /** The self-checks of the training-free score's control words, if they were asked for. */
   controls: SelfCheck[];
+}
+
+/** What to return besides the run. */
+export interface Keep {
+  observations?: boolean;
+  controls?: boolean;
 }
 
 export interface Child {
   /** Refuses a checkpoint that cannot run, from its small files alone. An adapter gives its base model's name. */
   vet(pending: Pending, settings: Pick<Settings, 'precision'>): Promise<Outcome<{ base: string } | undefined>>;
-  /** `keep` asks for the observations. */
-  run(
-    task: Task,
-    detector: DetectorFile | undefined,
-    keep: boolean,
-  ): Promise<Outcome<ObservedRun<Omit<Run, 'request'>>>>;
+  run(task: Task, detector: DetectorFile | undefined, keep: Keep): Promise<Outcome<ObservedRun<Omit<Run, 'request'>>>>;
   heads(task: Task, token: number): Promise<Outcome<Rows<Float32Array>>>;
   cancel(id: number): void;
 }

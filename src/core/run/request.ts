@@ -1,4 +1,5 @@
 import type { Rectangle, Span } from '../geometry';
+import type { Expectations } from './expectations';
 
 export const PRECISIONS = ['int8', 'float32', 'int4'] as const;
 export const DEVICES = ['auto', 'cpu', 'webgpu', 'cuda'] as const;
@@ -68,4 +69,6 @@ export interface Request {
   banned?: string[];
   /** Parts of the answer to score besides its object mentions. */
   spans?: Span[];
+  /** What the case's answer is held to. The engine only stores it. */
+  expect?: Expectations;
 }

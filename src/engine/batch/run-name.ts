@@ -15,7 +15,9 @@ export function runFileName(request: Request): string {
   const { model, adapter, detector } = request.settings;
   const settings = { ...request.settings, model: stamp(model), adapter: stamp(adapter), detector: stamp(detector) };
   const images = request.images.map(({ bytes, ...image }) => ({ ...image, length: bytes.length }));
-  const hash = createHash('sha256').update(JSON.stringify([version, { ...request, root: undefined, settings, images }]));
+  const hash = createHash('sha256').update(
+    JSON.stringify([version, { ...request, root: undefined, settings, images }]),
+  );
   for (const { bytes } of request.images) hash.update(bytes);
 
   const words = basename(request.name).match(/[\p{L}\p{N}_]+/gu) ?? ['run'];

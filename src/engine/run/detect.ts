@@ -10,6 +10,7 @@ import { argmax } from '../../core/math';
 import type { Request } from '../../core/run/request';
 import type { Mention } from '../../core/run/run';
 import type { Model } from '../model/model';
+import type { Keep } from '../protocol';
 import type { Transcript } from '../text/transcript';
 import type { Answer } from './answer';
 import type { Job } from './job';
@@ -87,14 +88,14 @@ async function* observe(model: Model, probe: Probe, answer: Answer, mentions: Fo
   }
 }
 
-/** Finds the answer's mentions and gives each its verdict. `keep` also returns what the detector saw. */
+/** Finds the answer's mentions and gives each its verdict. */
 export async function detect(
   model: Model,
   prepared: Prepared,
   answer: Answer,
   job: Job,
   detector: Detector,
-  keep: boolean,
+  keep: Keep,
 ): Promise<Detection> {
   const { request } = job;
   const { images, sequence } = prepared;
@@ -111,7 +112,7 @@ export async function detect(
   const firsts = found.filter((mention) => firstOf(mention) === mention);
 
   const probe = new Probe(model, prepared, job.signal);
-  const controlWords = keep && request.answer === undefined ? CONTROLS : detector.controls;
+  const controlWords = keep.controls ? CONTROLS : detector.controls;
   const controls =
     firsts.length && controlWords.length
       ? await probe.selfCheck(controlWords.map((object) => ({ text: object, object, kind: 'object' })))
@@ -123,7 +124,7 @@ export async function detect(
     const mention = firsts[judged.size];
     judged.set(mention, {
       verdict: detector.assess(mention, observation, { controls, images }),
-      observation: keep ? observation : undefined,
+      observation: keep.observations ? observation : undefined,
     });
   }
 

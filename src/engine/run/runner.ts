@@ -5,7 +5,7 @@ import { Batch } from '../model/batch';
 import type { Model } from '../model/model';
 import type { Prompt } from '../model/prompt';
 import { Sequence, sequenceBytes } from '../model/sequence';
-import type { DetectorFile, ObservedRun } from '../protocol';
+import type { DetectorFile, Keep, ObservedRun } from '../protocol';
 import { Answer } from './answer';
 import { detect } from './detect';
 import { ground } from './ground';
@@ -60,7 +60,7 @@ export class Runner {
     job: Job,
     prepared: Prepared,
     file: DetectorFile | undefined,
-    keep: boolean,
+    keep: Keep,
   ): Promise<ObservedRun<Omit<Run, 'request'>>> {
     const { model } = this;
     const detector = detectorFor(model.info, file);
