@@ -9,15 +9,12 @@ const object = z.looseObject;
 const index = z.int().nonnegative();
 const count = z.int().positive();
 const line = index.optional();
-/** JSON has no NaN, and writes null for it. */
-const measure = z.union([z.number(), z.null().transform(() => NaN)]);
+const measure = z.union([z.number(), z.nan()]);
 /** One check for the whole list, as a run holds tens of thousands of these numbers. */
-const series = z
-  .custom<(number | null)[]>(
-    (list) => Array.isArray(list) && list.every((value) => typeof value === 'number' || value === null),
-    'expected a list of numbers',
-  )
-  .transform((list) => (list.includes(null) ? list.map((value) => value ?? NaN) : (list as number[])));
+const series = z.custom<number[]>(
+  (list) => Array.isArray(list) && list.every((value) => typeof value === 'number'),
+  'expected a list of numbers',
+);
 
 const span = { start: index, end: index };
 const size = { width: z.number().positive(), height: z.number().positive() };

@@ -3,7 +3,7 @@ import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from 'fflate';
 import { InputError, messageOf } from '../errors';
 import { LIMITS, megabytes } from '../limits';
 import { decodeMaps, encodeMaps } from './file-maps';
-import { storedRun } from './file-schema';
+import { storedRun, type StoredRun } from './file-schema';
 import type { Run, RunSummary } from './run';
 
 export const RUN_EXTENSION = '.patchlight';
@@ -78,12 +78,14 @@ function entry(entries: Unzipped, name: string): Uint8Array {
 }
 
 function summaryOf(entries: Unzipped): RunSummary {
-  const json = JSON.parse(strFromU8(entry(entries, SUMMARY))) as { version?: unknown } | null;
-  if (typeof json?.version === 'number' && json.version > 1)
-    throw new InputError(`was saved by a later Patchlight (format ${json.version}); update to open it`);
-  const { data, error } = storedRun.safeParse(json);
-  if (error) throw new Error(`${[SUMMARY, ...error.issues[0].path].join('/')}: ${error.issues[0].message}`);
+  const text = strFromU8(entry(entries, SUMMARY));
+  // JSON writes NaN as null. A reviver is slow, so it is used only where there may be one.
+  const run = JSON.parse(text, text.includes('null') ? (_, value: unknown) => value ?? NaN : undefined) as StoredRun;
+  if (run.version > 1) throw new InputError('was saved by a later Patchlight; update to open it');
+  // The schema's own output has its keys in another order, and a saved run's report should equal a live one's.
+  const [issue] = storedRun.safeParse(run).error?.issues ?? [];
+  if (issue) throw new Error(`${[SUMMARY, ...issue.path].join('/')}: ${issue.message}`);
   // A Buffer's slices share its memory, and would keep the whole file alive.
   const preview = (image: number) => new Uint8Array(entry(entries, previewName(image)));
-  return { ...data, images: data.images.map((image, i) => ({ ...image, preview: preview(i) })) };
+  return { ...run, images: run.images.map((image, i) => ({ ...image, preview: preview(i) })) };
 }
