@@ -13,6 +13,8 @@ export const LIMITS = {
   imageFileBytes: 256 * MB,
   imagePixels: 120_000_000,
   imagesPerPrompt: 256,
+  /** A COCO annotation file. Node holds no longer string. */
+  annotationBytes: 500 * MB,
   /** A run file, packed or unpacked. */
   runBytes: 1024 * MB,
   /** `run.json`, inside a run file. */

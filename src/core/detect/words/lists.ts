@@ -69,7 +69,7 @@ export const MORE_THINGS =
   labrador laptop_computer lawn leg light logo longboard macbook magazine menu microwave mobile_phone motor_bike motor_cycle
   netbook notebook pallet person pitbull poster potted_plant racket receipt remote remote_control rottweiler sign smartphone
   smoke sports_ball sticker stop_light stop_sign stoplight stovetop street_light street_sign suit_case suv table tablet tag
-  teddybear television ticket traffic_light traffic_signal van volleyball wave wine_glass`);
+  teddybear television ticket traffic_light traffic_signal van volleyball wave wetsuit wine_glass`);
 
 /** Parts of a picture, places in it, and words too general to be found or not found. */
 export const NOT_THINGS =

@@ -30,8 +30,12 @@ export interface Phrase {
 const LONGEST_COMPOUND = 3;
 /** After these, "to" is a preposition and starts no infinitive. */
 const BEFORE_PREPOSITION_TO = wordSet('next close adjacent attached due tied connected similar back up');
+const NOUNS_TOO = wordSet('orange remote male female adult pedestrian equestrian uniform net');
 const GAMES = wordSet('baseball basketball football volleyball');
 const PLAYING = wordSet('play plays played playing game');
+/** The camera that one looks at took the picture, and is not in it. */
+const VIEWPOINT = /\b(at|facing|faces|towards?|from|to|into|for) the$/;
+const MADE_OF = /\bmade (of|from)\b[^.]*$/;
 
 /** The nouns and compounds that name physical things. A general tagger takes too many verbs for nouns ("a man skis"). */
 export function findThings(words: string[]): Phrase[] {
@@ -55,17 +59,18 @@ function isThingAt(words: string[], at: number): boolean {
   if (word === 'can') return DETERMINERS.has(before) || (isAdjective(before) && !asVerb(after));
   if (GAMES.has(word) && (PLAYING.has(before) || (before === 'of' && PLAYING.has(words[at - 2])))) return false;
   if (isAdjective(word) && !standsAlone(words, at)) return false;
+  const lead = words.slice(Math.max(0, at - 9), at).join(' ');
+  if (word === 'camera') return !VIEWPOINT.test(lead);
   const modifies = MODIFIERS.has(word) || isAmong('materials', word);
-  return !(modifies && continuesPhrase(words, at + 1));
+  return !(modifies && (continuesPhrase(words, at + 1) || MADE_OF.test(lead)));
 }
 
 /** Whether a word that is mostly an adjective is a noun here: "an orange on a plate", not "an orange and white cat". */
 function standsAlone(words: string[], at: number): boolean {
   const [before = '.', word, after = '.', next = '.'] = [words[at - 1], words[at], words[at + 1], words[at + 2]];
-  if (word !== 'orange' && word !== 'remote' && !(isBeing(word) && !COLOURS.has(word) && DETERMINERS.has(before)))
-    return false;
+  if (!NOUNS_TOO.has(word)) return false;
   if (continuesPhrase(words, at + 1) || (['and', 'or', ','].includes(after) && isAdjective(next))) return false;
-  return DETERMINERS.has(before) || (word === 'remote' ? !BE.has(before) : /ed$|^(ripe|fresh|whole)$/.test(before));
+  return DETERMINERS.has(before) || (word === 'orange' ? /^(sliced|peeled|ripe|fresh|whole)$/.test(before) : !BE.has(before));
 }
 
 /** Whether the word is an adjective or a noun that belongs with the word before it. */

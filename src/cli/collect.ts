@@ -1,0 +1,78 @@
+import { basename, isAbsolute } from 'node:path';
+import { Option, type Command } from 'commander';
+import { DEFAULT_PROMPT, DEFAULT_SETTINGS } from '../core/run/request';
+import { inShard, WHOLE, type Shard } from '../engine/batch/shard';
+import { Engine } from '../engine/engine';
+import { collect } from '../study/collection/collect';
+import { claimFolder, type Flags } from '../study/collection/folder';
+import { TASKS, type DatasetOptions } from '../study/datasets/dataset';
+import { readDataset } from '../study/datasets/read';
+import { addSettingsOptions, positiveInteger, settingsFrom, shardOption, wholeNumber, type SettingsFlags } from './options';
+import { exitWith, note, plural, reportError, warn } from './output';
+import { ProgressBar, showProgress } from './progress';
+
+export interface CollectFlags extends SettingsFlags, DatasetOptions {
+  skip?: number;
+  limit?: number;
+  shard?: Shard;
+}
+
+export function addCollectOptions(command: Command): Command {
+  const tasks = 'describe each image, ask POPE-style questions, or mix those with other prompts and given answers';
+  command
+    .addOption(new Option('--task <name>', tasks).choices(TASKS).default('captions'))
+    .option('--prompt <text>', 'for rows that have none', DEFAULT_PROMPT)
+    .option('--images <dir>', "the images' folder (default: the dataset's)")
+    .option('--synonyms <file>', "CHAIR's word list, in place of ours")
+    .option('--skip <n>', 'leave out the first images; COCO data is in order of id', wholeNumber)
+    .option('--limit <n>', 'take no more images than this', positiveInteger);
+  return addSettingsOptions(command);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<dataset>', 'a COCO folder or instances file, a POPE file, or your own labels as JSON Lines')
+    .requiredOption('--out <dir>', 'the collection; run the same command again to resume')
+    .addOption(shardOption());
+  addCollectOptions(command).action((path: string, flags: CollectFlags & { out: string }) =>
+    collectInto(flags.out, path, flags),
+  );
+}
+
+export async function collectInto(folder: string, path: string, flags: CollectFlags): Promise<void> {
+  const { skip = 0, limit = Infinity, shard = WHOLE, task, prompt, synonyms } = flags;
+  const dataset = await readDataset(path, flags);
+  for (const problem of dataset.problems) exitWith(reportError(problem));
+  if (dataset.imagesNotFound) warn(`${path}: left out ${plural(dataset.imagesNotFound, 'image')} that could not be found`);
+  const examples = dataset.examples.slice(skip, skip + limit);
+
+  const settings = { ...DEFAULT_SETTINGS, ...settingsFrom(flags) };
+  const { model, adapter, precision, imageSize, maxTokens } = settings;
+  const [modelName, adapterName] = [model, adapter].map((name) => (name && isAbsolute(name) ? basename(name) : name));
+  const decisive = {
+    '--model': modelName,
+    '--adapter': adapterName,
+    '--precision': precision,
+    '--image-size': imageSize,
+    '--max-tokens': maxTokens,
+    '--task': task,
+    '--prompt': prompt,
+    '--synonyms': synonyms && basename(synonyms),
+  };
+  await claimFolder(folder, decisive as Flags, shard.index);
+
+  const bar = new ProgressBar(examples.filter((_, item) => inShard(item, shard)).length, 'images');
+  const engine = new Engine();
+  const counts = { collected: 0, kept: 0 };
+  try {
+    for await (const outcome of collect({ ...dataset, examples }, { engine, settings, folder, shard, onProgress: showProgress() })) {
+      if (typeof outcome === 'string') counts[outcome]++;
+      else exitWith(reportError(outcome));
+      bar.advance(1, outcome === 'kept');
+    }
+  } finally {
+    bar.stop();
+    await engine.stop();
+  }
+  note(`Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} were already there` : ''}.`);
+}

@@ -1,0 +1,45 @@
+// Each block of features gets a logistic model of its own. Saved detectors rely on these definitions: add, never change.
+import { mean, range } from '../math';
+import type { Mention } from '../run/run';
+import type { Observation } from './observation';
+
+function join(...parts: ArrayLike<number>[]): Float32Array {
+  return Float32Array.from(parts.flatMap((part) => Array.from(part)));
+}
+
+const log = (masses: Float32Array) => masses.map((mass) => Math.log(mass + 1e-6));
+
+/** For each of the lens's layers, the best patch and the mean of the best five. */
+function lensSummary(lens: Float32Array): number[] {
+  const patches = lens.length / 4;
+  return range(4).flatMap((layer) => {
+    const best = lens.slice(layer * patches, (layer + 1) * patches).sort().subarray(-5);
+    return [best[best.length - 1], mean(best)];
+  });
+}
+
+export const BLOCKS = {
+  ads: ({ post }) => post.ads,
+  cgc: ({ post }) => post.cgc,
+  heads: ({ pre, post }) => join(log(pre.mass), log(post.mass), post.entropy),
+  confidence: ({ logprob, entropy, margin }) => join([-logprob, entropy, margin]),
+  lens: ({ lens }) => join(lensSummary(lens)),
+  selfCheck: ({ check }) => join([check.logit]),
+  checkCgc: ({ check }) => check.word.cgc,
+  checkHeads: ({ check }) => join(log(check.word.mass), log(check.last.mass)),
+} satisfies Record<string, (observation: Observation) => Float32Array>;
+
+export type Block = keyof typeof BLOCKS;
+export const BLOCK_NAMES = Object.keys(BLOCKS) as Block[];
+
+/** These depend on the object and the image, not on the answer, so they mean the same for every kind of mention. */
+export const OBJECT_BLOCKS: Block[] = ['lens', 'selfCheck', 'checkCgc', 'checkHeads'];
+
+/** A span is scored as an object is. */
+export type Claim = 'object' | 'answer';
+export const claimOf = (kind: Mention['kind']): Claim => (kind === 'answer' ? 'answer' : 'object');
+
+/** The paper's [ADS by layer, CGC by layer]. For a yes, the last prompt row's ADS and the questioned word's CGC. */
+export function paperFeatures(claim: Claim, { pre, post, check }: Observation): Float32Array {
+  return claim === 'answer' ? join(pre.ads, check.word.cgc) : join(post.ads, post.cgc);
+}

@@ -1,0 +1,19 @@
+import type { z } from 'zod';
+import { InputError, messageOf } from '../errors';
+
+/** Reads JSON in version 1 of a format. Every fault is an InputError that starts with `name`. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>, name: string): T {
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new InputError(`${name}: is not valid JSON (${messageOf(error)})`);
+  }
+  const { version } = Object(json) as { version?: unknown };
+  if (typeof version === 'number' && version > 1)
+    throw new InputError(`${name}: was made by a later Patchlight (format ${version}); update to read it`);
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  throw new InputError([name, path.join('.'), message].filter(Boolean).join(': '));
+}

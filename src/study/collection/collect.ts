@@ -1,0 +1,93 @@
+import { basename, join } from 'node:path';
+import { InputError, messageOf } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import type { RunOptions } from '../../core/run/progress';
+import type { Part, Request, RequestImage, Settings } from '../../core/run/request';
+import { inOrder } from '../../engine/batch/in-order';
+import { inShard, type Shard } from '../../engine/batch/shard';
+import { startShardLog } from '../../engine/batch/shard-log';
+import { BATCH_SIZE, type Engine } from '../../engine/engine';
+import { readBytes, writeWhole } from '../../engine/input/files';
+import { relativePath } from '../../engine/input/paths';
+import type { Case, Dataset, Example } from '../datasets/dataset';
+import { shortHash } from '../hash';
+import { recordBytes, recordName } from './folder';
+import { labelAnswer } from './label';
+import { readKey, writeRecord } from './record';
+
+/** Enough for a yes or a no. */
+const QUESTION_TOKENS = 4;
+
+export interface CollectOptions extends Pick<RunOptions, 'onProgress'> {
+  engine: Pick<Engine, 'observe'>;
+  settings: Settings;
+  folder: string;
+  shard: Shard;
+}
+
+/** `kept` means that an earlier run had collected the example. */
+export type Outcome = 'collected' | 'kept' | InputError;
+
+function requestOf(asked: Case, name: string, images: RequestImage[], settings: Settings): Request {
+  const parts = images.map((_, image): Part => ({ type: 'image', image }));
+  return {
+    name,
+    messages: [{ role: 'user', parts: [...parts, { type: 'text', text: asked.prompt }] }],
+    images,
+    settings: asked.asks ? { ...settings, maxTokens: QUESTION_TOKENS } : settings,
+    answer: asked.answer,
+    spans: asked.spans,
+  };
+}
+
+function isUpToDate(path: string, key: string): boolean {
+  try {
+    return readKey(recordBytes(path), path) === key;
+  } catch {
+    return false;
+  }
+}
+
+async function collectExample(example: Example, { vocabulary }: Dataset, options: CollectOptions): Promise<Outcome> {
+  const { engine, settings, folder, onProgress } = options;
+  const images = example.paths.map((path) => {
+    const source = relativePath('.', path);
+    return { source, bytes: readBytes(path, LIMITS.imageFileBytes, source) };
+  });
+  const image = shortHash(...images.map(({ bytes }) => bytes));
+  const key = shortHash(image, JSON.stringify([example.cases, example.present, example.boxes]));
+  const path = join(folder, recordName(example.id));
+  if (isUpToDate(path, key)) return 'kept';
+  if (example.cases.length === 0) throw new InputError(`${images[0].source}: has no object to ask about`);
+
+  // One after another, so that the later cases find the image already encoded.
+  const answers = [];
+  let last;
+  for (const asked of example.cases) {
+    last = await engine.observe(requestOf(asked, basename(example.paths[0]), images, settings), { onProgress });
+    answers.push(labelAnswer(last, asked, example, vocabulary));
+  }
+  const { model, images: seen } = last!.run;
+  const layouts = seen.map(({ grid, seen }) => ({ grid, seen }));
+  await writeWhole(path, writeRecord({ version: 1, id: example.id, image, key, model, images: layouts, answers }, seen[0].preview));
+  return 'collected';
+}
+
+/** Runs the shard's examples, and yields what became of each. A bad example is no reason to stop; a bad model is. */
+export async function* collect(dataset: Dataset, options: CollectOptions): AsyncGenerator<Outcome> {
+  const log = await startShardLog(options.folder, options.shard);
+  const items = [...dataset.examples.keys()].filter((item) => inShard(item, options.shard));
+  const results = inOrder(items, BATCH_SIZE, async (item) => {
+    const example = dataset.examples[item]();
+    const outcome = await collectExample(example, dataset, options).catch((error: unknown) => {
+      if (error instanceof InputError && error.name !== 'ModelError') return error;
+      throw error;
+    });
+    return { item, file: recordName(example.id), outcome };
+  });
+  for await (const { item, file, outcome } of results) {
+    await log(outcome instanceof InputError ? { item, error: messageOf(outcome) } : { item, file });
+    yield outcome;
+  }
+  await log({ finished: true });
+}

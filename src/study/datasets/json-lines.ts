@@ -1,0 +1,89 @@
+// The user's own labels and POPE's questions. Rows about one image become one example.
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { askedObject, objectName } from '../../core/detect/mentions';
+import { parseJson } from '../../core/detect/parse-json';
+import { InputError } from '../../core/errors';
+import { seededRandom } from '../../core/math';
+import { readLines } from '../../engine/input/files';
+import { seedOf } from '../hash';
+import { description, otherPrompt, question } from './cases';
+import type { Case, Dataset, DatasetOptions, Example } from './dataset';
+import { imageFinder } from './image-index';
+
+const name = z.string().trim().min(1);
+const objects = z.array(name.transform(objectName)).nullish().transform((list) => list ?? []);
+const rowSchema = z.preprocess(
+  (row) => Object.fromEntries(Object.entries(row ?? {}).map(([key, value]) => [key.trim().toLowerCase(), value])),
+  z.object({
+    image: z.union([name.transform((path) => [path]), z.array(name).min(1)], 'expected a path or a list of paths'),
+    prompt: z.string().nullish(),
+    answer: z.string().nullish(),
+    spans: z.array(z.object({ start: z.int().min(0), end: z.int().min(1) })).default([]),
+    present: objects,
+    absent: objects,
+    text: z.string().optional(),
+    label: z.string().trim().toLowerCase().optional(),
+  }),
+);
+type Row = z.infer<typeof rowSchema>;
+
+const isPope = (row: Row) => row.text !== undefined && row.label !== undefined;
+
+/** The row's case, and its labels. */
+function interpret(row: Row, place: string, prompt: string): [Case, Record<string, boolean>] {
+  if (isPope(row)) {
+    const asks = askedObject(row.text!);
+    if (!asks) throw new InputError(`${place}: text: expected a question such as "Is there a dog in the image?"`);
+    if (row.label !== 'yes' && row.label !== 'no') throw new InputError(`${place}: label: expected "yes" or "no"`);
+    return [{ group: 'questions', prompt: row.text!, asks }, { [asks]: row.label === 'yes' }];
+  }
+  const both = row.present.find((object) => row.absent.includes(object));
+  if (both) throw new InputError(`${place}: "${both}" is both present and absent`);
+  const labels = [...row.present, ...row.absent].map((object) => [object, row.present.includes(object)] as const);
+  if (labels.length === 0) throw new InputError(`${place}: lists no "present" or "absent" objects`);
+  const given = row.answer && { group: 'given answers', answer: row.answer, spans: row.spans };
+  return [{ ...description(row.prompt ?? prompt), ...given }, Object.fromEntries(labels)];
+}
+
+function add(example: Example, added: Case, labels: Record<string, boolean>): void {
+  const same = example.cases.find(({ prompt, answer }) => prompt === added.prompt && answer === added.answer);
+  if (!same) example.cases.push(added);
+  else same.spans?.push(...added.spans!.filter((a) => !same.spans!.some((b) => a.start === b.start && a.end === b.end)));
+  example.present = { ...example.present, ...labels };
+}
+
+function forTask(example: Example, { task }: DatasetOptions): Example {
+  if (task === 'captions' || example.cases.some(({ asks }) => asks)) return example;
+  const questions = Object.keys(example.present).map((object) => question(object));
+  if (task === 'pope') return { ...example, cases: questions };
+  return { ...example, cases: [...example.cases, otherPrompt(seededRandom(seedOf(example.id))), ...questions] };
+}
+
+export async function readJsonLines(path: string, options: DatasetOptions): Promise<Dataset> {
+  const folder = options.images ?? dirname(path);
+  const examples = new Map<string, Example>();
+  const notFound = new Set<string>();
+  const problems: unknown[] = [];
+  let find: ReturnType<typeof imageFinder> | undefined;
+
+  for await (const { line, text } of readLines(path)) {
+    const place = `${path}:${line + 1}`;
+    try {
+      const row = parseJson(text(), rowSchema, place);
+      const meaning = interpret(row, place, options.prompt);
+      const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));
+      const paths = names.map((image) => (isPope(row) ? (find ??= imageFinder(folder))(image) : resolve(folder, image)));
+      const id = names.join(', ');
+      if (!paths.every((found) => found !== undefined)) notFound.add(id);
+      else {
+        if (!examples.has(id)) examples.set(id, { id, paths, cases: [], present: {}, boxes: {} });
+        add(examples.get(id)!, ...meaning);
+      }
+    } catch (error) {
+      problems.push(error);
+    }
+  }
+  const makers = [...examples.values()].map((example) => () => forTask(example, options));
+  return { examples: makers, problems, imagesNotFound: notFound.size };
+}
