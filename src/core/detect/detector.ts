@@ -1,11 +1,17 @@
 import { InputError } from '../errors';
-import type { DetectorInfo, ImageLayout, Mention, ModelInfo } from '../run/run';
+import type { Patched } from '../grounding/patches';
+import type { DetectorInfo, Mention, ModelInfo } from '../run/run';
 import { baselineScores } from './baselines';
-import { attentionEvidence } from './evidence';
-import type { FoundMention } from './mentions';
-import type { Observation, SelfCheck } from './observation';
+import { sumOfTrees } from './classifiers';
+import { readDetector, type DetectorFile } from './detector-file';
+import { channelsOf, learntEvidence, meanAttention, wordRow } from './evidence';
+import { blockFeatures, claimOf, paperFeatures } from './features';
+import type { Observation } from './observation';
+import { reasonsFor } from './reasons';
+import { SHIPPED } from './shipped';
+import { scoreStack } from './stack';
 import { sigmoid } from './statistics';
-import { CONTROLS, trainingFreePushes } from './training-free';
+import { CONTROLS, scoreTrainingFree, TRAINING_FREE, type Control } from './training-free';
 
 export type Verdict = Pick<Mention, 'risk' | 'calibrated' | 'flagged' | 'scores' | 'reasons'> & {
   /** [P], sums to 1. */
@@ -16,31 +22,69 @@ export interface Detector {
   info: DetectorInfo;
   /** Objects that the engine self-checks besides the mentions. */
   controls: string[];
-  assess(
-    mention: FoundMention,
-    observation: Observation,
-    context: { controls: SelfCheck[]; images: ImageLayout[] },
-  ): Verdict;
+  assess(mention: Pick<Mention, 'kind'>, observation: Observation, context: { controls: Control[]; images: Patched[] }): Verdict;
 }
 
-const trainingFree: Detector = {
-  info: { name: 'training-free', calibrated: false, threshold: 0.5 },
+type Model = DetectorFile['model'];
+
+export const trainingFree: Detector = {
+  info: TRAINING_FREE,
   controls: CONTROLS,
-  assess(mention, observation, { controls }) {
-    const { selfCheck, cgc } = trainingFreePushes(observation, controls);
-    const risk = sigmoid(selfCheck + cgc);
+  assess({ kind }, observation, { controls }) {
+    const { risk, pushes } = scoreTrainingFree(observation, controls);
+    const flagged = risk >= TRAINING_FREE.threshold;
     return {
       risk,
       calibrated: false,
-      flagged: risk >= this.info.threshold,
+      flagged,
       scores: { trainingFree: risk, ...baselineScores(observation) },
-      reasons: [`asked directly, the model says ${observation.check.logit > 0 ? 'yes' : 'no'}`],
-      evidence: attentionEvidence(mention.kind === 'answer' ? observation.check.word : observation.post),
+      reasons: reasonsFor(pushes, flagged, observation.check.logit),
+      evidence: meanAttention(wordRow(claimOf(kind), observation)),
     };
   },
 };
 
-export function detectorFor(model: ModelInfo, file?: { name: string; text: string }): Detector {
-  if (file) throw new InputError(`${file.name}: detector files cannot be read yet, for ${model.id} or any other model`);
-  return trainingFree;
+export function trained(file: DetectorFile, model: Model): Detector {
+  const { name, threshold, bands, stacks } = file;
+  // int8 follows float32 closely. int4 does not.
+  const measured = model.fingerprint === file.model.fingerprint && (model.precision === 'int4') === (file.model.precision === 'int4');
+  return {
+    info: { name, calibrated: measured && (stacks.object.calibrated || stacks.answer.calibrated), threshold, bands },
+    controls: [],
+    assess({ kind }, observation, { images }) {
+      const claim = claimOf(kind);
+      const stack = stacks[claim];
+      const { risk, pushes } = scoreStack(stack, blockFeatures(observation));
+      const paper = stack.paper && { paper: sigmoid(sumOfTrees(stack.paper, paperFeatures(claim, observation))) };
+      const flagged = risk >= threshold;
+      return {
+        risk,
+        calibrated: measured && stack.calibrated && kind !== 'span' && images.length === 1,
+        flagged,
+        scores: { stacked: risk, ...paper, ...baselineScores(observation) },
+        reasons: reasonsFor(pushes, flagged, observation.check.logit),
+        evidence: file.evidence
+          ? learntEvidence(file.evidence, channelsOf(claim, observation), images.map(({ grid }) => grid))
+          : meanAttention(wordRow(claim, observation)),
+      };
+    },
+  };
+}
+
+/** A fine-tune has its base's shape. */
+const shapeOf = ({ family, layers, heads, hiddenSize }: Model) => `${family}, ${layers} layers, ${heads} heads, width ${hiddenSize}`;
+
+/** The given file's detector, or else the shipped one that fits the model, if any does. */
+export function detectorFileFor(model: Model, given?: { name: string; text: string }): DetectorFile | undefined {
+  if (!given) return SHIPPED.find((file) => shapeOf(file.model) === shapeOf(model));
+  const file = readDetector(given.text, given.name);
+  if (shapeOf(file.model) === shapeOf(model)) return file;
+  throw new InputError(
+    `${given.name}: was trained for ${file.model.id} (${shapeOf(file.model)}) and does not fit ${model.id} (${shapeOf(model)})`,
+  );
+}
+
+export function detectorFor(model: ModelInfo, given?: { name: string; text: string }): Detector {
+  const file = detectorFileFor(model, given);
+  return file ? trained(file, model) : trainingFree;
 }

@@ -1,14 +1,57 @@
+// Where in the picture a mention's support lies.
+import type { Grid } from '../geometry';
 import { middleLayers } from '../grounding/layers';
 import { sum } from '../math';
-import type { RowView } from './observation';
+import type { Claim } from './features';
+import type { Observation, RowView } from './observation';
+import { softmax } from './statistics';
 
-/** The map of a model that has no learnt one: the middle layers' attention, averaged over the heads. */
-export function attentionEvidence({ ads, similarity, logAttention }: RowView): Float32Array {
-  const patches = similarity.length / ads.length;
-  const perLayer = logAttention.length / ads.length;
-  const map = new Float32Array(patches);
-  for (const layer of middleLayers(ads.length))
-    for (let i = 0; i < perLayer; i++) map[i % patches] += Math.exp(logAttention[layer * perLayer + i]);
+export const patchesOf = ({ ads, similarity }: RowView) => similarity.length / ads.length;
+
+/** The row at the object's own word, which for a yes lies in the question. */
+export const wordRow = (claim: Claim, { post, check }: Observation) => (claim === 'answer' ? check.word : post);
+
+/** Attention averaged over the heads and the given layers. With the middle ones, it stands in for a learnt map. */
+export function meanAttention(row: RowView, layers = middleLayers(row.ads.length)): Float32Array {
+  const map = new Float32Array(patchesOf(row));
+  const perLayer = row.logAttention.length / row.ads.length;
+  for (const layer of layers)
+    for (let i = 0; i < perLayer; i++) map[i % map.length] += Math.exp(row.logAttention[layer * perLayer + i]);
   const total = sum(map);
-  return map.map((value) => (total > 0 ? value / total : 1 / patches));
+  return map.map((value) => (total > 0 ? value / total : 1 / map.length));
+}
+
+/** Every head's log-attention and every layer's cosines, at four rows: [channels][P]. */
+export function channelsOf(claim: Claim, observation: Observation): Float32Array[] {
+  const { pre, check } = observation;
+  const patches = patchesOf(pre);
+  const channels = [];
+  for (const row of [pre, wordRow(claim, observation), check.word, check.last])
+    for (const maps of [row.logAttention, row.similarity])
+      for (let at = 0; at < maps.length; at += patches) channels.push(maps.subarray(at, at + patches));
+  return channels;
+}
+
+export const channelCount = ({ layers, heads }: { layers: number; heads: number }) => 4 * layers * (heads + 1);
+
+/** Adds `weight` times the channel, standardised over the patches, to `map`. */
+export function addStandardised(map: Float32Array, channel: Float32Array, weight: number): void {
+  let [total, squares] = [0, 0];
+  for (let i = 0; i < channel.length; i++) {
+    total += channel[i];
+    squares += channel[i] * channel[i];
+  }
+  const centre = total / channel.length;
+  const variance = squares / channel.length - centre * centre;
+  if (!(variance > 1e-10)) return;
+  const factor = weight / Math.sqrt(variance);
+  for (let i = 0; i < channel.length; i++) map[i] += factor * (channel[i] - centre);
+}
+
+/** A softmax over the patches of a weighted sum of the channels. */
+export function learntEvidence(weights: number[], channels: Float32Array[], grids: Grid[]): Float32Array {
+  const logits = new Float32Array(channels[0].length);
+  channels.forEach((channel, i) => addStandardised(logits, channel, weights[i]));
+  void grids;
+  return softmax(logits);
 }

@@ -43,3 +43,7 @@ export const claimOf = (kind: Mention['kind']): Claim => (kind === 'answer' ? 'a
 export function paperFeatures(claim: Claim, { pre, post, check }: Observation): Float32Array {
   return claim === 'answer' ? join(pre.ads, check.word.cgc) : join(post.ads, post.cgc);
 }
+
+export function blockFeatures(observation: Observation): Record<Block, Float32Array> {
+  return Object.fromEntries(BLOCK_NAMES.map((block) => [block, BLOCKS[block](observation)])) as Record<Block, Float32Array>;
+}

@@ -43,3 +43,11 @@ export interface Observation {
   /** The best token's probability minus the second's. */
   margin: number;
 }
+
+/** All zeros, with one patch: enough to learn how many features a model gives. */
+export function blankObservation({ layers, heads }: { layers: number; heads: number }): Observation {
+  const [byLayer, byHead] = [new Float32Array(layers), new Float32Array(layers * heads)];
+  const row = { ads: byLayer, cgc: byLayer, mass: byHead, entropy: byHead, logAttention: byHead, similarity: byLayer };
+  const scalars = { index: 0, answerLength: 1, logprob: 0, entropy: 0, margin: 0 };
+  return { pre: row, post: row, check: { logit: 0, word: row, last: row }, lens: new Float32Array(4), ...scalars };
+}

@@ -1,17 +1,18 @@
+// The score of a model that has no detector: the self-check's logit plus mid-layer CGC.
 import { summarise } from '../grounding/layers';
 import type { Observation, RowView, SelfCheck } from './observation';
-import { quantile } from './statistics';
+import type { Pushes } from './reasons';
+import { quantile, sigmoid } from './statistics';
 
 /** Things that are in few pictures. Their self-checks show what this model's signals are for an absent object. */
 export const CONTROLS = ['tractor', 'violin', 'penguin', 'ladder', 'pineapple', 'candle'];
 
+export const TRAINING_FREE = { name: 'training-free', calibrated: false, threshold: 0.5 };
+
 export type Control = Pick<SelfCheck, 'logit'> & { word: Pick<RowView, 'cgc'> };
 
-/** Each signal's push towards "invented", in log-odds. */
-export function trainingFreePushes({ check }: Pick<Observation, 'check'>, controls: Control[]) {
-  const absent = quantile(
-    controls.map(({ word }) => summarise(word.cgc)),
-    0.5,
-  );
-  return { selfCheck: -check.logit / 2, cgc: (absent - summarise(check.word.cgc)) / 0.05 };
+export function scoreTrainingFree({ check }: Observation, controls: Control[]): { risk: number; pushes: Pushes } {
+  const absent = quantile(controls.map(({ word }) => summarise(word.cgc)), 0.5);
+  const pushes = { selfCheck: -check.logit / 2, checkCgc: (absent - summarise(check.word.cgc)) / 0.05 };
+  return { risk: sigmoid(pushes.selfCheck + pushes.checkCgc), pushes };
 }

@@ -33,8 +33,11 @@ export function question(object: string, group = 'questions'): Case {
 
 /** A person's caption as a given answer. With a `foil`, one of its objects is replaced by that absent one. */
 export function givenCaption(caption: string, foil: string | undefined, vocabulary: Vocabulary, random: Random): Case {
-  const singulars = classWords(caption, vocabulary).filter(({ start, end }) => !isPlural(caption.slice(start, end)));
-  const word = pick(singulars, random);
+  // Replacing a person or a plural would spoil the sentence, and give the foil away.
+  const replaceable = classWords(caption, vocabulary).filter(
+    ({ start, end, category }) => category !== 'person' && !isPlural(caption.slice(start, end)),
+  );
+  const word = pick(replaceable, random);
   let answer = caption;
   if (foil && word) {
     const before = caption.slice(0, word.start).replace(/\b(a)n? $/i, articleFor(foil) === 'an ' ? '$1n ' : '$1 ');

@@ -62,21 +62,22 @@ export const MODIFIERS =
   wordSet(`adult antique baby brick ceramic cobblestone concrete denim fabric female giant glass gold
   leather light male marble metal mini plaid plastic silver steel stone tile vintage wicker wood`);
 
-export const MORE_THINGS =
-  wordSet(`air_plane animal badge banner baseball basketball billboard book branch brush cell_phone
-  chain chihuahua cloud coin computer_mouse court coworker crosswalk crowd desktop doberman donkey doughnut drone earbud
-  field fire firetruck food football forest french_fries frisbee fries hairdryer hot_dog hoodie iphone kite kitty label
-  labrador laptop_computer lawn leg light logo longboard macbook magazine menu microwave mobile_phone motor_bike motor_cycle
-  netbook notebook pallet person pitbull poster potted_plant racket receipt remote remote_control rottweiler sign smartphone
-  smoke sports_ball sticker stop_light stop_sign stoplight stovetop street_light street_sign suit_case suv table tablet tag
-  teddybear television ticket traffic_light traffic_signal van volleyball wave wetsuit wine_glass`);
+export const MORE_THINGS = wordSet(`
+  air_plane animal badge banner baseball basketball billboard book branch brush cell_phone chain chihuahua cloud coin
+  computer_mouse court coworker crosswalk crowd desktop doberman donkey doughnut drone earbud field fire firetruck
+  food football forest french_fries fries frisbee hairdryer hoodie hot_dog iphone kite kitty label labrador
+  laptop_computer lawn leg light logo longboard macbook magazine menu microwave mobile_phone motor_bike motor_cycle
+  netbook notebook pallet park parking_lot person pitbull poster potted_plant racket receipt remote remote_control
+  rottweiler sign ski_resort smartphone smoke sports_ball sticker stop_light stop_sign stoplight stovetop street_light
+  street_sign suit_case suv table tablet tag teddybear television ticket traffic_light traffic_signal van volleyball
+  wave wetsuit wine_glass`);
 
 /** Parts of a picture, places in it, and words too general to be found or not found. */
-export const NOT_THINGS =
-  wordSet(`accessory addition air apparel architecture art attire back backdrop base body centerpiece
-  closeup collage component cover covering creation decor decoration depth device enclosure equipment fabric facility facing
-  figure finish fixture focal_point form frame friend gear good ground helping horseback image layer level life mark
-  marking match material member mix mixture object opening outdoors owner part photo photograph picture piece place plaid
-  portrait product professional rest round section serving setup shot side snapshot spot square stand strip stripe structure
-  stuff style subject substance surface system texture thing top transit transport trim type unit upside viewer vintage way
-  work world`);
+export const NOT_THINGS = wordSet(`
+  accessory addition air apparel architecture art attire back backdrop base body centerpiece closeup collage component
+  composite_material cover covering creation decor decoration depth device enclosure equipment fabric facility facing
+  figure finish fixture focal_point form frame friend gear good ground helping horseback image layer left_hand level
+  life mark marking match material member mix mixture object opening outdoors owner part photo photograph picture
+  piece place plaid portrait product professional representation rest right_hand road_surface round section serving
+  setup shot side snapshot spot square stand strip stripe structure stuff style subject substance surface system
+  texture thing top transit transport transportation trim type unit upside viewer vintage way work world`);

@@ -1,0 +1,4 @@
+import type { DetectorFile } from './detector-file';
+
+/** The files of detectors/, which a test validates. */
+export const SHIPPED: DetectorFile[] = [];

@@ -1,0 +1,72 @@
+// One logistic model for each block of features, and a small one over their out-of-fold scores.
+import { linearScore, type Linear } from '../../core/detect/classifiers';
+import type { Stack } from '../../core/detect/detector-file';
+import { BLOCK_NAMES, OBJECT_BLOCKS, type Block, type Claim } from '../../core/detect/features';
+import { sigmoid } from '../../core/detect/statistics';
+import { mean } from '../../core/math';
+import { folds } from '../learn/data';
+import { fitLogistic } from '../learn/logistic';
+import type { Sample } from '../samples';
+
+/** Of real mentions, and of invented ones. With fewer, a fit says little. */
+export const FEWEST_OF_EACH = 10;
+
+export function isEnough(samples: Pick<Sample, 'invented' | 'image'>[]): boolean {
+  const images = (invented: boolean) => new Set(samples.filter((sample) => sample.invented === invented).map(({ image }) => image));
+  return images(true).size >= FEWEST_OF_EACH && images(false).size >= FEWEST_OF_EACH;
+}
+
+export interface BlockFit {
+  block: Block;
+  linear: Linear;
+  /** Log-odds from the folds that did not see each sample. */
+  heldOut: Map<Sample, number>;
+}
+
+function fitBlock(block: Block, samples: Sample[]): BlockFit {
+  const fit = (rows: Sample[]) => fitLogistic(rows.map(({ blocks, invented, image }) => ({ x: blocks[block], invented, image })));
+  const heldOut = new Map<Sample, number>();
+  const members = folds(samples).map(({ train, test }) => {
+    const linear = fit(train);
+    for (const sample of test) heldOut.set(sample, linearScore(linear, sample.blocks[block]));
+    return linear;
+  });
+  // The folds' mean is as good as one more fit, and has the scale of the held-out scores.
+  const weights = members[0].weights.map((_, i) => mean(members.map((member) => member.weights[i])));
+  return { block, heldOut, linear: { weights, bias: mean(members.map(({ bias }) => bias)) } };
+}
+
+export function fitBlocks(samples: Sample[]): BlockFit[] {
+  const objects = samples.filter(({ claim }) => claim === 'object');
+  return BLOCK_NAMES.flatMap((block) => {
+    if (OBJECT_BLOCKS.includes(block)) return fitBlock(block, samples);
+    return isEnough(objects) ? fitBlock(block, objects) : [];
+  });
+}
+
+/** A block that would count against its own evidence is dropped: it adds little, and its reason would be false. */
+function fitTop(fits: BlockFit[], samples: Sample[]): { kept: BlockFit[]; top: Linear } {
+  const points = samples.map((sample) => ({ ...sample, x: Float32Array.from(fits, ({ heldOut }) => heldOut.get(sample)!) }));
+  const top = fitLogistic(points, 1);
+  const lowest = Math.min(...top.weights);
+  return lowest >= 0 ? { kept: fits, top } : fitTop(fits.toSpliced(top.weights.indexOf(lowest), 1), samples);
+}
+
+/** With too few mentions of its own kind, a stack learns from all of them, and is not calibrated. */
+export function fitStack(claim: Claim, fits: BlockFit[], all: Sample[]): { stack: Stack; heldOutRisk: (sample: Sample) => number } {
+  const own = all.filter((sample) => sample.claim === claim);
+  const calibrated = isEnough(own);
+  const samples = calibrated ? own : all;
+  const usable = fits.filter(({ block }) => OBJECT_BLOCKS.includes(block) || (calibrated && claim === 'object'));
+  const { kept, top } = fitTop(usable, samples);
+
+  const centres = kept.map(({ heldOut }) => mean(samples.map((sample) => heldOut.get(sample)!)));
+  const blocks = kept.map(({ block, linear }, i): [Block, Linear] => [
+    block,
+    { weights: linear.weights.map((weight) => weight * top.weights[i]), bias: (linear.bias - centres[i]) * top.weights[i] },
+  ]);
+  return {
+    stack: { calibrated, bias: linearScore(top, centres), blocks: Object.fromEntries(blocks) },
+    heldOutRisk: (sample) => sigmoid(linearScore(top, kept.map(({ heldOut }) => heldOut.get(sample)!))),
+  };
+}
