@@ -1,7 +1,6 @@
 // Invented is the positive class.
 import { quantile } from '../core/detect/statistics';
 import { mean, range, seededRandom } from '../core/math';
-import { groupBy } from './group-by';
 
 export interface Scored {
   score: number;
@@ -86,16 +85,35 @@ export interface Estimate {
 
 const RESAMPLES = 400;
 
-/** A bootstrap over images. Its draws depend on the images alone, so figures on the same rows are paired. */
-export function estimate<T extends { image: string }>(rows: T[], measure: (rows: T[]) => number): Estimate {
-  const images = [...groupBy(rows, (row) => row.image)].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
+/**
+ * A figure on the rows, and then on each resample of their images. The draws depend on the images alone, so figures
+ * on the same images are paired. Rows keep their order, so sorted ones stay cheap to sort.
+ */
+export function bootstrap<T extends { image: string }>(rows: T[], measure: (rows: T[]) => number): number[] {
+  const images = new Map([...new Set(rows.map(({ image }) => image))].sort().map((image, i) => [image, i]));
+  const owners = rows.map(({ image }) => images.get(image)!);
   const random = seededRandom(1);
   const resample = () => {
+    const draws = new Uint16Array(images.size);
+    for (let i = 0; i < images.size; i++) draws[Math.floor(random() * images.size)]++;
     const drawn: T[] = [];
-    for (let i = 0; i < images.length; i++) drawn.push(...images[Math.floor(random() * images.length)]);
+    rows.forEach((row, i) => {
+      for (let copy = 0; copy < draws[owners[i]]; copy++) drawn.push(row);
+    });
     return drawn;
   };
-  const values = range(RESAMPLES).map(() => measure(resample())).filter(Number.isFinite);
-  return { value: measure(rows), low: quantile(values, 0.025), high: quantile(values, 0.975) };
+  return [measure(rows), ...range(RESAMPLES).map(() => measure(resample()))];
 }
 
+export function intervalOf([value, ...resampled]: number[]): Estimate {
+  const finite = resampled.filter(Number.isFinite);
+  return { value, low: quantile(finite, 0.025), high: quantile(finite, 0.975) };
+}
+
+export function estimate<T extends { image: string }>(rows: T[], measure: (rows: T[]) => number): Estimate {
+  return intervalOf(bootstrap(rows, measure));
+}
+
+export function estimateShare<T extends { image: string }>(rows: T[], test: (row: T) => boolean): Estimate {
+  return estimate(rows, (drawn) => shareOf(drawn, test));
+}

@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { readText, writeWhole } from '../engine/input/files';
+import { crossValidation } from '../study/eval/cross-validate';
+import { evaluate, type Evaluation } from '../study/eval/evaluate';
+import { loadStudy } from '../study/eval/load';
+import { evaluationReport } from '../study/eval/report';
+import { ablationTables, detectionTables, headline, modelTables } from '../study/eval/tables';
+import { colours, note, oneLine, print, warn } from './output';
+import { ProgressBar } from './progress';
+import { table } from './table';
+import { warnOfMissing } from './train';
+
+interface Flags {
+  detector?: string;
+  out?: string;
+  json?: boolean;
+  quick?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<dir...>', 'collections or their shards')
+    .option('--detector <file>', 'score this detector in place of the shipped one, on images that it was not trained on')
+    .option('--quick', 'leave out the methods that have to be trained here')
+    .option('--out <report.html>', 'also write a report with curves, analyses and the worst mistakes')
+    .option('--json', 'print the figures as JSON')
+    .action(async (folders: string[], flags: Flags) => {
+      const missing = await warnOfMissing(folders);
+      const study = loadStudy(folders, flags.detector ? { name: flags.detector, text: readText(flags.detector) } : undefined);
+      const steps = flags.quick ? [] : crossValidation(study.samples);
+      if (!flags.quick && steps.length === 0) study.notes.push('There are too few real or invented mentions to train any method here.');
+      const bar = new ProgressBar(steps.length, 'fits');
+      for (const step of steps) {
+        step();
+        bar.advance();
+      }
+      bar.stop();
+
+      const evaluation = evaluate(study);
+      evaluation.notes.forEach((line) => warn(line));
+      evaluation.notes.push(...missing);
+      await print(flags.json ? JSON.stringify(evaluation, withoutPaths) : asText(evaluation));
+      if (!flags.out) return;
+      await writeWhole(flags.out, evaluationReport(evaluation));
+      note(`Wrote ${oneLine(flags.out)}.`);
+    });
+}
+
+const withoutPaths = (key: string, value: unknown) => (key === 'path' ? undefined : value);
+
+function asText(evaluation: Evaluation): string {
+  const tables = [detectionTables, ablationTables, modelTables].flatMap((tablesOf) => tablesOf(evaluation));
+  return [oneLine(headline(evaluation)), ...tables.map(({ title, rows }) => `${colours.bold(title)}\n${table(rows)}`)].join('\n\n');
+}
