@@ -7,7 +7,14 @@ import { collect } from '../study/collection/collect';
 import { claimFolder, type Flags } from '../study/collection/folder';
 import { TASKS, type DatasetOptions } from '../study/datasets/dataset';
 import { readDataset } from '../study/datasets/read';
-import { addSettingsOptions, positiveInteger, settingsFrom, shardOption, wholeNumber, type SettingsFlags } from './options';
+import {
+  addSettingsOptions,
+  positiveInteger,
+  settingsFrom,
+  shardOption,
+  wholeNumber,
+  type SettingsFlags,
+} from './options';
 import { exitWith, note, plural, reportError, warn } from './output';
 import { ProgressBar, showProgress } from './progress';
 
@@ -43,7 +50,8 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
   const { skip = 0, limit = Infinity, shard = WHOLE, task, prompt, synonyms } = flags;
   const dataset = await readDataset(path, flags);
   for (const problem of dataset.problems) exitWith(reportError(problem));
-  if (dataset.imagesNotFound) warn(`${path}: left out ${plural(dataset.imagesNotFound, 'image')} that could not be found`);
+  if (dataset.imagesNotFound)
+    warn(`${path}: left out ${plural(dataset.imagesNotFound, 'image')} that could not be found`);
   const examples = dataset.examples.slice(skip, skip + limit);
 
   const settings = { ...DEFAULT_SETTINGS, ...settingsFrom(flags) };
@@ -65,7 +73,10 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
   const engine = new Engine();
   const counts = { collected: 0, kept: 0 };
   try {
-    for await (const outcome of collect({ ...dataset, examples }, { engine, settings, folder, shard, onProgress: showProgress() })) {
+    for await (const outcome of collect(
+      { ...dataset, examples },
+      { engine, settings, folder, shard, onProgress: showProgress() },
+    )) {
       if (typeof outcome === 'string') counts[outcome]++;
       else exitWith(reportError(outcome));
       bar.advance(1, outcome === 'kept');
@@ -74,5 +85,7 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
     bar.stop();
     await engine.stop();
   }
-  note(`Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} were already there` : ''}.`);
+  note(
+    `Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} were already there` : ''}.`,
+  );
 }

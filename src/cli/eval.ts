@@ -20,15 +20,22 @@ interface Flags {
 export function define(command: Command): void {
   command
     .argument('<dir...>', 'collections or their shards')
-    .option('--detector <file>', 'score this detector in place of the shipped one, on images that it was not trained on')
+    .option(
+      '--detector <file>',
+      'score this detector in place of the shipped one, on images that it was not trained on',
+    )
     .option('--quick', 'leave out the methods that have to be trained here')
     .option('--out <report.html>', 'also write a report with curves, analyses and the worst mistakes')
     .option('--json', 'print the figures as JSON')
     .action(async (folders: string[], flags: Flags) => {
       const missing = await warnOfMissing(folders);
-      const study = loadStudy(folders, flags.detector ? { name: flags.detector, text: readText(flags.detector) } : undefined);
+      const study = loadStudy(
+        folders,
+        flags.detector ? { name: flags.detector, text: readText(flags.detector) } : undefined,
+      );
       const steps = flags.quick ? [] : crossValidation(study.samples);
-      if (!flags.quick && steps.length === 0) study.notes.push('There are too few real or invented mentions to train any method here.');
+      if (!flags.quick && steps.length === 0)
+        study.notes.push('There are too few real or invented mentions to train any method here.');
       const bar = new ProgressBar(steps.length, 'fits');
       for (const step of steps) {
         step();
@@ -50,5 +57,8 @@ const withoutPaths = (key: string, value: unknown) => (key === 'path' ? undefine
 
 function asText(evaluation: Evaluation): string {
   const tables = [detectionTables, ablationTables, modelTables].flatMap((tablesOf) => tablesOf(evaluation));
-  return [oneLine(headline(evaluation)), ...tables.map(({ title, rows }) => `${colours.bold(title)}\n${table(rows)}`)].join('\n\n');
+  return [
+    oneLine(headline(evaluation)),
+    ...tables.map(({ title, rows }) => `${colours.bold(title)}\n${table(rows)}`),
+  ].join('\n\n');
 }

@@ -11,6 +11,9 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(co
   'no-image': ['see how likely each object is with no image at all', () => import('./no-image')],
   compare: ['compare two runs: their texts, objects and tokens', () => import('./compare')],
   report: ['export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
+  collect: ['run a labelled dataset, and keep what detectors learn from', () => import('./collect')],
+  train: ['train a detector on collections', () => import('./train')],
+  eval: ['measure detectors and baselines on collections', () => import('./eval')],
 };
 
 async function main(args: string[]): Promise<void> {

@@ -21,11 +21,19 @@ export function define(command: Command): void {
 
     const detector = train(folders, parse(flags.out).name);
     await writeWhole(flags.out, writeDetector(detector));
-    const rows = detector.card.groups.map(({ name, mentions, invented, auroc }) => [name, mentions, invented, auroc?.toFixed(3) ?? '–']);
+    const rows = detector.card.groups.map(({ name, mentions, invented, auroc }) => [
+      name,
+      mentions,
+      invented,
+      auroc?.toFixed(3) ?? '–',
+    ]);
     await print(table([['Answers', 'Mentions', 'Invented', 'AUROC in 5 folds'], ...rows]));
-    if (!detector.stacks.object.calibrated) warn('too few objects in descriptions, so their risk is marked uncalibrated');
+    if (!detector.stacks.object.calibrated)
+      warn('too few objects in descriptions, so their risk is marked uncalibrated');
     const { model, card, threshold } = detector;
-    note(`Wrote ${flags.out} for ${model.id}, from ${plural(card.images.length, 'image')}. It flags a risk of ${threshold} or more.`);
+    note(
+      `Wrote ${flags.out} for ${model.id}, from ${plural(card.images.length, 'image')}. It flags a risk of ${threshold} or more.`,
+    );
   });
 }
 

@@ -14,7 +14,13 @@ export function byLayer({ paper }: Sample, signal: keyof Bands): Float32Array {
 export function bandsOf(samples: Sample[]): Bands {
   const band = (signal: keyof Bands, invented: boolean): Band => {
     const curves = samples.filter((sample) => sample.invented === invented).map((sample) => byLayer(sample, signal));
-    const at = (share: number) => range(curves[0].length).map((layer) => quantile(curves.map((curve) => curve[layer]), share));
+    const at = (share: number) =>
+      range(curves[0].length).map((layer) =>
+        quantile(
+          curves.map((curve) => curve[layer]),
+          share,
+        ),
+      );
     return { low: at(0.25), median: at(0.5), high: at(0.75) };
   };
   const both = (signal: keyof Bands) => ({ real: band(signal, false), invented: band(signal, true) });

@@ -39,7 +39,11 @@ export function auroc(rows: Scored[]): number {
 /** Of yes-or-no decisions. */
 export function confusion(rows: { said: boolean; truth: boolean }[]) {
   const count = (test: (row: (typeof rows)[number]) => boolean) => rows.filter(test).length;
-  const [hits, said, truth] = [count((row) => row.said && row.truth), count((row) => row.said), count((row) => row.truth)];
+  const [hits, said, truth] = [
+    count((row) => row.said && row.truth),
+    count((row) => row.said),
+    count((row) => row.truth),
+  ];
   const accuracy = count((row) => row.said === row.truth) / rows.length;
   return { accuracy, precision: hits / said, recall: hits / truth, f1: (2 * hits) / (said + truth) };
 }
@@ -51,7 +55,10 @@ export function flagging(rows: Scored[], threshold: number) {
 /** At the threshold that suits these rows best. */
 export function bestF1(rows: Scored[]): number {
   const invented = rows.filter((row) => row.invented).length;
-  return cuts(rows).reduce((best, { hits, falseAlarms }) => Math.max(best, (2 * hits) / (hits + falseAlarms + invented)), 0);
+  return cuts(rows).reduce(
+    (best, { hits, falseAlarms }) => Math.max(best, (2 * hits) / (hits + falseAlarms + invented)),
+    0,
+  );
 }
 
 export const shareOf = <T>(rows: T[], test: (row: T) => boolean) => mean(rows.map((row) => Number(test(row))));
@@ -61,7 +68,9 @@ export function mannWhitney(rows: Scored[]): number {
   const all = cuts(rows);
   const { hits, falseAlarms } = all.at(-1) ?? { hits: 0, falseAlarms: 0 };
   const flagged = [0, ...all.map((cut) => cut.hits + cut.falseAlarms)];
-  const ties = flagged.slice(1).reduce((total, count, i) => total + (count - flagged[i]) ** 3 - (count - flagged[i]), 0);
+  const ties = flagged
+    .slice(1)
+    .reduce((total, count, i) => total + (count - flagged[i]) ** 3 - (count - flagged[i]), 0);
   const n = rows.length;
   const variance = (n + 1 - ties / (n * (n - 1))) / (12 * hits * falseAlarms);
   return normalTails(Math.abs(auroc(rows) - 0.5) / Math.sqrt(variance));
@@ -72,7 +81,8 @@ function normalTails(z: number): number {
   const density = (x: number) => Math.exp((-x * x) / 2) / Math.sqrt(2 * Math.PI);
   const step = 0.005;
   let area = 0;
-  for (let x = z; x < z + 10; x += 2 * step) area += (step / 3) * (density(x) + 4 * density(x + step) + density(x + 2 * step));
+  for (let x = z; x < z + 10; x += 2 * step)
+    area += (step / 3) * (density(x) + 4 * density(x + step) + density(x + 2 * step));
   return Number.isNaN(z) ? NaN : Math.min(1, 2 * area);
 }
 

@@ -59,7 +59,9 @@ export type DetectorFile = z.infer<ReturnType<typeof buildSchema>>;
 export type Stack = DetectorFile['stacks']['object'];
 
 function readsWithin(tree: Tree, features: number): boolean {
-  return typeof tree === 'number' || (tree[0] < features && readsWithin(tree[2], features) && readsWithin(tree[3], features));
+  return (
+    typeof tree === 'number' || (tree[0] < features && readsWithin(tree[2], features) && readsWithin(tree[3], features))
+  );
 }
 
 export function readDetector(text: string, name: string): DetectorFile {
@@ -69,7 +71,9 @@ export function readDetector(text: string, name: string): DetectorFile {
   const stackFits = ({ blocks, paper = [] }: Stack) =>
     BLOCK_NAMES.every((block) => !blocks[block] || blocks[block].weights.length === BLOCKS[block](blank).length) &&
     paper.every((tree) => readsWithin(tree, 2 * model.layers));
-  const curves = Object.values(bands ?? {}).flatMap(({ real, invented }) => [real, invented].flatMap((band) => Object.values(band)));
+  const curves = Object.values(bands ?? {}).flatMap(({ real, invented }) =>
+    [real, invented].flatMap((band) => Object.values(band)),
+  );
   const fits =
     Object.values(stacks).every(stackFits) &&
     (!evidence || evidence.length === channelCount(model)) &&
@@ -82,6 +86,8 @@ export function readDetector(text: string, name: string): DetectorFile {
 export function writeDetector(file: DetectorFile): string {
   const round = (_: string, value: unknown) =>
     typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
-  const lines = Object.entries(file).flatMap(([key, value]) => (value === undefined ? [] : `"${key}":${JSON.stringify(value, round)}`));
+  const lines = Object.entries(file).flatMap(([key, value]) =>
+    value === undefined ? [] : `"${key}":${JSON.stringify(value, round)}`,
+  );
   return `{\n${lines.join(',\n')}\n}\n`;
 }

@@ -22,7 +22,11 @@ export interface Detector {
   info: DetectorInfo;
   /** Objects that the engine self-checks besides the mentions. */
   controls: string[];
-  assess(mention: Pick<Mention, 'kind'>, observation: Observation, context: { controls: Control[]; images: Patched[] }): Verdict;
+  assess(
+    mention: Pick<Mention, 'kind'>,
+    observation: Observation,
+    context: { controls: Control[]; images: Patched[] },
+  ): Verdict;
 }
 
 type Model = DetectorFile['model'];
@@ -47,7 +51,8 @@ export const trainingFree: Detector = {
 export function trained(file: DetectorFile, model: Model): Detector {
   const { name, threshold, bands, stacks } = file;
   // int8 follows float32 closely. int4 does not.
-  const measured = model.fingerprint === file.model.fingerprint && (model.precision === 'int4') === (file.model.precision === 'int4');
+  const measured =
+    model.fingerprint === file.model.fingerprint && (model.precision === 'int4') === (file.model.precision === 'int4');
   return {
     info: { name, calibrated: measured && (stacks.object.calibrated || stacks.answer.calibrated), threshold, bands },
     controls: [],
@@ -64,7 +69,11 @@ export function trained(file: DetectorFile, model: Model): Detector {
         scores: { stacked: risk, ...paper, ...baselineScores(observation) },
         reasons: reasonsFor(pushes, flagged, observation.check.logit),
         evidence: file.evidence
-          ? learntEvidence(file.evidence, channelsOf(claim, observation), images.map(({ grid }) => grid))
+          ? learntEvidence(
+              file.evidence,
+              channelsOf(claim, observation),
+              images.map(({ grid }) => grid),
+            )
           : meanAttention(wordRow(claim, observation)),
       };
     },
@@ -72,7 +81,8 @@ export function trained(file: DetectorFile, model: Model): Detector {
 }
 
 /** A fine-tune has its base's shape. */
-const shapeOf = ({ family, layers, heads, hiddenSize }: Model) => `${family}, ${layers} layers, ${heads} heads, width ${hiddenSize}`;
+const shapeOf = ({ family, layers, heads, hiddenSize }: Model) =>
+  `${family}, ${layers} layers, ${heads} heads, width ${hiddenSize}`;
 
 /** The given file's detector, or else the shipped one that fits the model, if any does. */
 export function detectorFileFor(model: Model, given?: { name: string; text: string }): DetectorFile | undefined {

@@ -13,7 +13,10 @@ const log = (masses: Float32Array) => masses.map((mass) => Math.log(mass + 1e-6)
 function lensSummary(lens: Float32Array): number[] {
   const patches = lens.length / 4;
   return range(4).flatMap((layer) => {
-    const best = lens.slice(layer * patches, (layer + 1) * patches).sort().subarray(-5);
+    const best = lens
+      .slice(layer * patches, (layer + 1) * patches)
+      .sort()
+      .subarray(-5);
     return [best[best.length - 1], mean(best)];
   });
 }
@@ -45,5 +48,8 @@ export function paperFeatures(claim: Claim, { pre, post, check }: Observation): 
 }
 
 export function blockFeatures(observation: Observation): Record<Block, Float32Array> {
-  return Object.fromEntries(BLOCK_NAMES.map((block) => [block, BLOCKS[block](observation)])) as Record<Block, Float32Array>;
+  return Object.fromEntries(BLOCK_NAMES.map((block) => [block, BLOCKS[block](observation)])) as Record<
+    Block,
+    Float32Array
+  >;
 }

@@ -19,7 +19,10 @@ const WORDS: Record<Exclude<Block, 'selfCheck'>, [string, string]> = {
   ],
   confidence: ['the model chose the word with little confidence', 'the model chose the word with confidence'],
   lens: ['no patch reads as this word in the late layers', 'a patch reads as this word in the late layers'],
-  checkCgc: ['asked about it, the model finds no patch like it (CGC)', 'asked about it, the model finds patches like it (CGC)'],
+  checkCgc: [
+    'asked about it, the model finds no patch like it (CGC)',
+    'asked about it, the model finds patches like it (CGC)',
+  ],
   checkHeads: [
     'asked about it, the heads search the image as they do for absent objects',
     'asked about it, the heads settle on the image as they do for present objects',

@@ -12,7 +12,10 @@ export const TRAINING_FREE = { name: 'training-free', calibrated: false, thresho
 export type Control = Pick<SelfCheck, 'logit'> & { word: Pick<RowView, 'cgc'> };
 
 export function scoreTrainingFree({ check }: Observation, controls: Control[]): { risk: number; pushes: Pushes } {
-  const absent = quantile(controls.map(({ word }) => summarise(word.cgc)), 0.5);
+  const absent = quantile(
+    controls.map(({ word }) => summarise(word.cgc)),
+    0.5,
+  );
   const pushes = { selfCheck: -check.logit / 2, checkCgc: (absent - summarise(check.word.cgc)) / 0.05 };
   return { risk: sigmoid(pushes.selfCheck + pushes.checkCgc), pushes };
 }

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { InputError, messageOf } from '../../core/errors';
+import { InputError, messageOf, ModelError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import type { RunOptions } from '../../core/run/progress';
 import type { Part, Request, RequestImage, Settings } from '../../core/run/request';
@@ -69,7 +69,10 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
   }
   const { model, images: seen } = last!.run;
   const layouts = seen.map(({ grid, seen }) => ({ grid, seen }));
-  await writeWhole(path, writeRecord({ version: 1, id: example.id, image, key, model, images: layouts, answers }, seen[0].preview));
+  await writeWhole(
+    path,
+    writeRecord({ version: 1, id: example.id, image, key, model, images: layouts, answers }, seen[0].preview),
+  );
   return 'collected';
 }
 
@@ -80,7 +83,7 @@ export async function* collect(dataset: Dataset, options: CollectOptions): Async
   const results = inOrder(items, BATCH_SIZE, async (item) => {
     const example = dataset.examples[item]();
     const outcome = await collectExample(example, dataset, options).catch((error: unknown) => {
-      if (error instanceof InputError && error.name !== 'ModelError') return error;
+      if (error instanceof InputError && !(error instanceof ModelError)) return error;
       throw error;
     });
     return { item, file: recordName(example.id), outcome };

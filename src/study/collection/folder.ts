@@ -33,7 +33,9 @@ export async function claimFolder(folder: string, flags: Flags, tag: number): Pr
   const earlier = flagsOf(folder);
   const changed = Object.keys({ ...earlier, ...flags }).find((flag) => earlier[flag] !== flags[flag]);
   if (changed)
-    throw new InputError(`${folder}: was collected with ${changed} ${earlier[changed] ?? 'unset'}, not ${flags[changed] ?? 'unset'}; choose another --out`);
+    throw new InputError(
+      `${folder}: was collected with ${changed} ${earlier[changed] ?? 'unset'}, not ${flags[changed] ?? 'unset'}; choose another --out`,
+    );
 }
 
 export const recordName = (id: string) => `${/^\d{1,20}$/.test(id) ? id : shortHash(id)}.zip`;

@@ -24,7 +24,9 @@ export function labelAnswer(observed: ObservedRun, asked: Case, example: Example
     if (!category || !Object.hasOwn(example.present, category) || same[0] !== mention) return [];
     const boxes = Object.hasOwn(example.boxes, category) ? example.boxes[category] : [];
     const invented = !example.present[category];
-    return [{ text, start, end, object, kind, category, invented, repeats: same.length, boxes, observation: observations[i] }];
+    return [
+      { text, start, end, object, kind, category, invented, repeats: same.length, boxes, observation: observations[i] },
+    ];
   });
   const chair = words?.map((word) => ({
     category: word.category,

@@ -60,7 +60,16 @@ function schemaFor(read: (entry: string) => Float32Array) {
     image: text,
     /** A hash of the images, prompts and labels. A record whose key has changed is collected again. */
     key: text,
-    model: z.object({ id: text, revision: text, fingerprint: text, family: text, precision: text, layers: count, heads: count, hiddenSize: count }),
+    model: z.object({
+      id: text,
+      revision: text,
+      fingerprint: text,
+      family: text,
+      precision: text,
+      layers: count,
+      heads: count,
+      hiddenSize: count,
+    }),
     images: z.array(z.object({ grid: z.object({ rows: count, cols: count }), seen: rectangle })).min(1),
     answers: z.array(answer),
   });

@@ -18,7 +18,9 @@ import { Questioner } from './pope-style';
 const id = z.union([z.number(), z.string()]).transform(String);
 const instancesSchema = z.object({
   images: z.array(z.object({ id, file_name: z.string() })),
-  categories: z.array(z.object({ id, name: z.string().transform((name) => name.toLowerCase().replaceAll('_', ' ').trim()) })),
+  categories: z.array(
+    z.object({ id, name: z.string().transform((name) => name.toLowerCase().replaceAll('_', ' ').trim()) }),
+  ),
   annotations: z.array(z.object({ image_id: id, category_id: id, bbox: z.array(z.number()).length(4).optional() })),
 });
 const captionsSchema = z.object({ annotations: z.array(z.object({ image_id: id, caption: z.string() })) });
@@ -70,13 +72,19 @@ export function readCoco(path: string, options: DatasetOptions): Dataset {
     const named = captions.flatMap((caption) => classWords(caption, vocabulary).map(({ category }) => category));
     const there = new Set([...boxed(image), ...named]);
     const boxes = boxed(image).map((name) => {
-      const own = boxesOf(image).flatMap((box) => (box.bbox && classOf.get(box.category_id) === name ? [box.bbox] : []));
+      const own = boxesOf(image).flatMap((box) =>
+        box.bbox && classOf.get(box.category_id) === name ? [box.bbox] : [],
+      );
       return [name, own.map(([x, y, width, height]) => ({ x, y, width, height }))] as const;
     });
     return {
       id: image,
       paths: [file],
-      cases: casesOf(image, captions, classes.filter((name) => !there.has(name))),
+      cases: casesOf(
+        image,
+        captions,
+        classes.filter((name) => !there.has(name)),
+      ),
       present: Object.fromEntries(classes.map((name) => [name, there.has(name)])),
       boxes: Object.fromEntries(boxes),
     };

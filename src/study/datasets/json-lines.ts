@@ -12,7 +12,10 @@ import type { Case, Dataset, DatasetOptions, Example } from './dataset';
 import { imageFinder } from './image-index';
 
 const name = z.string().trim().min(1);
-const objects = z.array(name.transform(objectName)).nullish().transform((list) => list ?? []);
+const objects = z
+  .array(name.transform(objectName))
+  .nullish()
+  .transform((list) => list ?? []);
 const rowSchema = z.preprocess(
   (row) => Object.fromEntries(Object.entries(row ?? {}).map(([key, value]) => [key.trim().toLowerCase(), value])),
   z.object({
@@ -49,7 +52,8 @@ function interpret(row: Row, place: string, prompt: string): [Case, Record<strin
 function add(example: Example, added: Case, labels: Record<string, boolean>): void {
   const same = example.cases.find(({ prompt, answer }) => prompt === added.prompt && answer === added.answer);
   if (!same) example.cases.push(added);
-  else same.spans?.push(...added.spans!.filter((a) => !same.spans!.some((b) => a.start === b.start && a.end === b.end)));
+  else
+    same.spans?.push(...added.spans!.filter((a) => !same.spans!.some((b) => a.start === b.start && a.end === b.end)));
   example.present = { ...example.present, ...labels };
 }
 
@@ -73,7 +77,9 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
       const row = parseJson(text(), rowSchema, place);
       const meaning = interpret(row, place, options.prompt);
       const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));
-      const paths = names.map((image) => (isPope(row) ? (find ??= imageFinder(folder))(image) : resolve(folder, image)));
+      const paths = names.map((image) =>
+        isPope(row) ? (find ??= imageFinder(folder))(image) : resolve(folder, image),
+      );
       const id = names.join(', ');
       if (!paths.every((found) => found !== undefined)) notFound.add(id);
       else {

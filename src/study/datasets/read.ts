@@ -15,9 +15,13 @@ function isCoco(path: string): boolean {
 export async function readDataset(path: string, options: DatasetOptions): Promise<Dataset> {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const dataset =
-    isFolder || isCoco(path) ? readCoco(isFolder ? instancesIn(path) : path, options) : await readJsonLines(path, options);
+    isFolder || isCoco(path)
+      ? readCoco(isFolder ? instancesIn(path) : path, options)
+      : await readJsonLines(path, options);
   if (dataset.examples.length > 0) return dataset;
   if (dataset.imagesNotFound > 0)
-    throw new InputError(`${path}: none of its ${dataset.imagesNotFound} images was found; name their folder with --images`);
+    throw new InputError(
+      `${path}: none of its ${dataset.imagesNotFound} images was found; name their folder with --images`,
+    );
   throw dataset.problems[0] ?? new InputError(`${path}: has no labelled images`);
 }

@@ -16,15 +16,26 @@ function layerTests(samples: Sample[]) {
   return (['ads', 'cgc'] as const).flatMap((signal) =>
     thirds.map(([from, to]) => {
       const rows = samples.map((sample) => ({ ...sample, score: mean(byLayer(sample, signal).subarray(from, to)) }));
-      const meanOf = (invented: boolean) => mean(rows.filter((row) => row.invented === invented).map(({ score }) => score));
-      return { signal, layers: [from, to - 1], real: meanOf(false), invented: meanOf(true), auroc: auroc(rows), p: mannWhitney(rows) };
+      const meanOf = (invented: boolean) =>
+        mean(rows.filter((row) => row.invented === invented).map(({ score }) => score));
+      return {
+        signal,
+        layers: [from, to - 1],
+        real: meanOf(false),
+        invented: meanOf(true),
+        auroc: auroc(rows),
+        p: mannWhitney(rows),
+      };
     }),
   );
 }
 
 /** Each layer's share of the boosted trees' gain. */
 function importance(samples: Sample[]) {
-  const { gains } = fitBoosted(samples.map((sample) => ({ ...sample, x: sample.paper })), PLAIN_TREES);
+  const { gains } = fitBoosted(
+    samples.map((sample) => ({ ...sample, x: sample.paper })),
+    PLAIN_TREES,
+  );
   const shares = [...gains].map((gain) => gain / (sum(gains) || 1));
   return { ads: shares.slice(0, shares.length / 2), cgc: shares.slice(shares.length / 2) };
 }
@@ -38,13 +49,20 @@ export function rocCurve(rows: Scored[]): [number, number][] {
   const all = cuts(rows);
   const last = all[all.length - 1];
   const kept = all.filter((cut, i) => cut === last || i % Math.ceil(all.length / CURVE_POINTS) === 0);
-  return [[0, 0], ...kept.map(({ hits, falseAlarms }): [number, number] => [falseAlarms / last.falseAlarms, hits / last.hits])];
+  return [
+    [0, 0],
+    ...kept.map(({ hits, falseAlarms }): [number, number] => [falseAlarms / last.falseAlarms, hits / last.hits]),
+  ];
 }
 
 /** The share invented in each fifth of the range of risks, the lowest split in two as it holds most mentions. */
 export function calibrationCurve(rows: Scored[]) {
   const bins = groupBy(rows, ({ score }) => [0.05, 0.2, 0.4, 0.6, 0.8].filter((edge) => score >= edge).length);
   return [...bins.values()]
-    .map((own) => ({ mentions: own.length, risk: mean(own.map(({ score }) => score)), invented: shareOf(own, (row) => row.invented) }))
+    .map((own) => ({
+      mentions: own.length,
+      risk: mean(own.map(({ score }) => score)),
+      invented: shareOf(own, (row) => row.invented),
+    }))
     .sort((a, b) => a.risk - b.risk);
 }

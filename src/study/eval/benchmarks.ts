@@ -9,14 +9,21 @@ export function chairOf(answers: AnswerSummary[]) {
   const scored = answers.flatMap(({ chair, image, group }) => (chair ? [{ words: chair, image, group }] : []));
   return [...groupBy(scored, ({ group }) => group)].map(([group, own]) => {
     const words = own.flatMap(({ words, image }) =>
-      words.map((word, i) => ({ ...word, image, first: words.findIndex(({ category }) => category === word.category) === i })),
+      words.map((word, i) => ({
+        ...word,
+        image,
+        first: words.findIndex(({ category }) => category === word.category) === i,
+      })),
     );
     return {
       group,
       answers: own.length,
       chairI: estimateShare(words, ({ invented }) => invented),
       chairS: estimateShare(own, ({ words }) => words.some(({ invented }) => invented)),
-      found: estimateShare(words.filter(({ first }) => first), ({ found }) => found),
+      found: estimateShare(
+        words.filter(({ first }) => first),
+        ({ found }) => found,
+      ),
     };
   });
 }

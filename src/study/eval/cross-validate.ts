@@ -52,8 +52,14 @@ const LEARNERS: Record<string, Learner> = {
   boosted: on(paper, (points) => sumOfTrees.bind(null, tunedBoosted(points).trees)),
   forest: on(paper, tunedForest),
   network: on(paper, tunedNetwork),
-  svarTrained: on(({ features }) => features.svar, (points) => fitNetwork(points, { units: 64, rate: 0.001 })),
-  metaToken: on(({ features }) => features.metaToken, (points) => linearScore.bind(null, fitLogistic(points, 1))),
+  svarTrained: on(
+    ({ features }) => features.svar,
+    (points) => fitNetwork(points, { units: 64, rate: 0.001 }),
+  ),
+  metaToken: on(
+    ({ features }) => features.metaToken,
+    (points) => linearScore.bind(null, fitLogistic(points, 1)),
+  ),
   classAlone,
   bothSignals: on(paper, plainTrees),
   cgcAlone: on((sample) => byLayer(sample, 'cgc'), plainTrees),
@@ -80,7 +86,11 @@ export function crossValidation(samples: Evaluated[]): (() => void)[] {
     const fits = fitBlocks(train);
     for (const [method, leftOut] of Object.entries(variants)) {
       for (const claim of claims) {
-        const { stack } = fitStack(claim, fits.filter(({ block }) => !leftOut.includes(block)), train);
+        const { stack } = fitStack(
+          claim,
+          fits.filter(({ block }) => !leftOut.includes(block)),
+          train,
+        );
         for (const sample of ofKind(test, claim)) sample.scores[method] = scoreStack(stack, sample.blocks).risk;
       }
     }

@@ -10,13 +10,22 @@ import { ABLATIONS, METHODS } from './methods';
 
 const MISTAKES_OF_EACH = 6;
 
-const countsOf = (samples: Evaluated[]) => ({ mentions: samples.length, invented: samples.filter((one) => one.invented).length });
+const countsOf = (samples: Evaluated[]) => ({
+  mentions: samples.length,
+  invented: samples.filter((one) => one.invented).length,
+});
 const hasBoth = (samples: Evaluated[]) => new Set(samples.map(({ invented }) => invented)).size === 2;
 const notPerson = ({ category }: { category: string }) => category !== 'person';
-const isScored = (samples: Evaluated[], method: string) => samples.length > 0 && samples.every(({ scores }) => scores[method] !== undefined);
+const isScored = (samples: Evaluated[], method: string) =>
+  samples.length > 0 && samples.every(({ scores }) => scores[method] !== undefined);
 
 function ranked(samples: Evaluated[], method: string) {
-  const rows = samples.map(({ image, category, invented, scores }) => ({ image, category, invented, score: scores[method] }));
+  const rows = samples.map(({ image, category, invented, scores }) => ({
+    image,
+    category,
+    invented,
+    score: scores[method],
+  }));
   return rows.sort((a, b) => b.score - a.score);
 }
 
@@ -60,7 +69,13 @@ function atThreshold(group: string, samples: Evaluated[], method: string, thresh
 
 /** The invented mentions with the lowest risk, and the real ones with the highest. */
 function worstMistakes(samples: Evaluated[], method: string, threshold: number) {
-  const rows = samples.map(({ shown, category, invented, reasons, scores }) => ({ ...shown, category, invented, reasons, risk: scores[method] }));
+  const rows = samples.map(({ shown, category, invented, reasons, scores }) => ({
+    ...shown,
+    category,
+    invented,
+    reasons,
+    risk: scores[method],
+  }));
   const wrong = rows.filter(({ risk, invented }) => risk >= threshold !== invented).sort((a, b) => a.risk - b.risk);
   const missed = wrong.filter(({ invented }) => invented);
   return [...missed.slice(0, MISTAKES_OF_EACH), ...wrong.slice(missed.length).reverse().slice(0, MISTAKES_OF_EACH)];
@@ -71,7 +86,9 @@ function comparedSets(first: Evaluated[]) {
   const objects = first.filter(({ claim }) => claim === 'object');
   const described = objects.filter(({ group }) => group === 'descriptions');
   return [
-    hasBoth(described) ? { title: 'Objects in descriptions', samples: described } : { title: 'Objects', samples: objects },
+    hasBoth(described)
+      ? { title: 'Objects in descriptions', samples: described }
+      : { title: 'Objects', samples: objects },
     { title: 'Yes answers', samples: first.filter(({ claim }) => claim === 'answer') },
   ].filter(({ samples }) => hasBoth(samples));
 }
@@ -92,8 +109,13 @@ export function evaluate({ model, detector, samples, answers, notes }: Study) {
     model,
     detector: detector && { name: detector.name, threshold, trainedOn: detector.model.id },
     images: new Set(answers.map(({ image }) => image)).size,
-    notes: sets.length > 0 ? notes : [...notes, 'Detectors cannot be compared without both real and invented mentions.'],
-    comparisons: sets.map(({ title, samples }) => ({ title, ...countsOf(samples), methods: compare(samples, METHODS) })),
+    notes:
+      sets.length > 0 ? notes : [...notes, 'Detectors cannot be compared without both real and invented mentions.'],
+    comparisons: sets.map(({ title, samples }) => ({
+      title,
+      ...countsOf(samples),
+      methods: compare(samples, METHODS),
+    })),
     risk: risk && {
       method: risk,
       threshold,
@@ -103,7 +125,12 @@ export function evaluate({ model, detector, samples, answers, notes }: Study) {
     },
     maps: Object.entries(MAP_NAMES)
       .filter(([map]) => located[0]?.hits![map] !== undefined)
-      .map(([map, name]) => ({ map, name, objects: located.length, inBox: estimateShare(located, ({ hits }) => hits![map]) })),
+      .map(([map, name]) => ({
+        map,
+        name,
+        objects: located.length,
+        inBox: estimateShare(located, ({ hits }) => hits![map]),
+      })),
     chair: chairOf(answers),
     pope: popeOf(answers),
     analyses: sets[0] && {

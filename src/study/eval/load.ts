@@ -33,10 +33,24 @@ export interface Study {
 function metaTokenFeatures({ observation, repeats }: LabelledMention): Float32Array {
   const { index, answerLength, pre, logprob, entropy, margin } = observation;
   const lastLayer = pre.mass.subarray(-pre.mass.length / pre.ads.length);
-  return Float32Array.of(index, index / answerLength, repeats, ...lastLayer, logprob, Math.exp(logprob), entropy, margin);
+  return Float32Array.of(
+    index,
+    index / answerLength,
+    repeats,
+    ...lastLayer,
+    logprob,
+    Math.exp(logprob),
+    entropy,
+    margin,
+  );
 }
 
-function evaluated(record: ImageRecord & { path: string }, answer: Answer, mention: LabelledMention, detector?: Detector): Evaluated {
+function evaluated(
+  record: ImageRecord & { path: string },
+  answer: Answer,
+  mention: LabelledMention,
+  detector?: Detector,
+): Evaluated {
   const { observation, start, end, text } = mention;
   const { controls } = answer;
   const verdict = detector?.assess(mention, observation, { controls, images: record.images });
@@ -77,8 +91,11 @@ export function loadStudy(folders: string[], given?: { name: string; text: strin
   }
 
   if (given && study.answers.length === 0)
-    throw new InputError(`${given.name}: was trained on all of these images; collect others, or leave out --detector to cross-validate`);
-  if (overlap.size > 0 && given) study.notes.push(`${given.name} was trained on ${overlap.size} of the images, which are left out.`);
+    throw new InputError(
+      `${given.name}: was trained on all of these images; collect others, or leave out --detector to cross-validate`,
+    );
+  if (overlap.size > 0 && given)
+    study.notes.push(`${given.name} was trained on ${overlap.size} of the images, which are left out.`);
   if (overlap.size > 0 && !given) {
     study.notes.push(`The shipped detector is not scored, as it was trained on ${overlap.size} of these images.`);
     study.detector = undefined;

@@ -15,7 +15,11 @@ export const MAP_NAMES: Record<string, string> = {
 const area = ({ width, height }: Rectangle) => width * height;
 
 /** Whether each map's peak lies in a true box, for a named object whose boxes cover under a quarter of the image. */
-export function mapHits({ images }: ImageRecord, { kind, boxes, observation }: LabelledMention, evidence?: Float32Array) {
+export function mapHits(
+  { images }: ImageRecord,
+  { kind, boxes, observation }: LabelledMention,
+  evidence?: Float32Array,
+) {
   if (kind !== 'object' || boxes.length === 0 || sum(boxes.map(area)) >= area(images[0].seen) / 4) return undefined;
   const { pre, post } = observation;
   const hasCentre = ({ x, y, width, height }: Rectangle) => isInside(boxes, x + width / 2, y + height / 2);

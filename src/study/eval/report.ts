@@ -1,4 +1,4 @@
-import { escapeHtml } from '../../core/report/escape';
+import { escapeHtml } from './escape';
 import type { Band } from '../../core/run/run';
 import { recordBytes } from '../collection/folder';
 import { readPreview } from '../collection/record';
@@ -31,7 +31,13 @@ function riskCharts({ analyses, risk }: Evaluation): string[] {
   const points = risk.calibration.map(({ risk, invented }): [number, number] => [risk, invented]);
   return [
     lineChart('ROC curves', analyses.roc, share('Real mentions flagged'), share('Invented mentions flagged'), true),
-    lineChart('Calibration', [{ name: METHODS[risk.method], points, dots: true }], share('Risk'), share('Share invented'), true),
+    lineChart(
+      'Calibration',
+      [{ name: METHODS[risk.method], points, dots: true }],
+      share('Risk'),
+      share('Share invented'),
+      true,
+    ),
   ];
 }
 
@@ -41,29 +47,47 @@ function signalCharts({ analyses }: Evaluation): string[] {
   const layer = { label: 'Layer' };
   const quartiles = (['ads', 'cgc'] as const).map((signal) => {
     const series = [bandSeries('Real', bands[signal].real), bandSeries('Invented', bands[signal].invented)];
-    return lineChart(`${signal.toUpperCase()} by layer: median and quartiles`, series, layer, { label: signal.toUpperCase() });
+    return lineChart(`${signal.toUpperCase()} by layer: median and quartiles`, series, layer, {
+      label: signal.toUpperCase(),
+    });
   });
-  const gains = Object.entries(importance).map(([signal, shares]) => ({ name: signal.toUpperCase(), points: byLayer(shares), dots: true }));
-  return [...quartiles, lineChart("Feature importance in the paper's trees", gains, layer, { label: 'Share of the gain' })];
+  const gains = Object.entries(importance).map(([signal, shares]) => ({
+    name: signal.toUpperCase(),
+    points: byLayer(shares),
+    dots: true,
+  }));
+  return [
+    ...quartiles,
+    lineChart("Feature importance in the paper's trees", gains, layer, { label: 'Share of the gain' }),
+  ];
 }
 
 function mistakeCard({ path, id, prompt, answer, start, end, text, category, risk, reasons }: Mistake): string {
   const picture = Buffer.from(readPreview(recordBytes(path), path)).toString('base64');
-  const before = start > CONTEXT_CHARACTERS ? answer.slice(start - CONTEXT_CHARACTERS, start).replace(/^\S*\s/, '…') : answer.slice(0, start);
-  const after = answer.length - end > CONTEXT_CHARACTERS ? answer.slice(end, end + CONTEXT_CHARACTERS).replace(/\s\S*$/, '…') : answer.slice(end);
+  const before =
+    start > CONTEXT_CHARACTERS
+      ? answer.slice(start - CONTEXT_CHARACTERS, start).replace(/^\S*\s/, '…')
+      : answer.slice(0, start);
+  const after =
+    answer.length - end > CONTEXT_CHARACTERS
+      ? answer.slice(end, end + CONTEXT_CHARACTERS).replace(/\s\S*$/, '…')
+      : answer.slice(end);
   return `<figure><img src="data:image/jpeg;base64,${picture}" alt="Image ${escapeHtml(id)}">
     <p><b>${escapeHtml(category)}</b>, risk ${Math.round(100 * risk)}% <small>· image ${escapeHtml(id)}</small></p>
     <p><span class="faint">${escapeHtml(prompt)}</span> ${escapeHtml(before)}<mark>${escapeHtml(text)}</mark>${escapeHtml(after)}</p>
     <p><small>${escapeHtml(reasons.join('; '))}</small></p></figure>`;
 }
 
-const grid = (kind: string, items: string[]) => (items.length > 0 ? [`<div class="${kind}">${items.join('\n')}</div>`] : []);
-const section = (title: string, ...parts: string[][]) => (parts.flat().length > 0 ? `<h2>${title}</h2>\n${parts.flat().join('\n')}` : '');
+const grid = (kind: string, items: string[]) =>
+  items.length > 0 ? [`<div class="${kind}">${items.join('\n')}</div>`] : [];
+const section = (title: string, ...parts: string[][]) =>
+  parts.flat().length > 0 ? `<h2>${title}</h2>\n${parts.flat().join('\n')}` : '';
 
 /** One file with no script, which makes no request. */
 export function evaluationReport(evaluation: Evaluation): string {
   const mistakes = evaluation.risk ? evaluation.risk.mistakes : [];
-  const cards = (invented: boolean) => grid('cards', mistakes.filter((one) => one.invented === invented).map(mistakeCard));
+  const cards = (invented: boolean) =>
+    grid('cards', mistakes.filter((one) => one.invented === invented).map(mistakeCard));
   const [comparison, ...details] = detectionTables(evaluation).map(tableHtml);
   return `<!doctype html>
 <html lang="en">

@@ -21,7 +21,10 @@ function featureSampler(total: number, random: () => number): () => number[] {
  * Gradient-boosted trees with XGBoost's objective, whose sum is log-odds. The first is a leaf with the base rate.
  * Each split draws from a sample of the features, as with `colsample_bynode`, which is faster and no less accurate here.
  */
-export function fitBoosted(points: Point[], { depth, rate, trees: count }: { depth: number; rate: number; trees: number }) {
+export function fitBoosted(
+  points: Point[],
+  { depth, rate, trees: count }: { depth: number; rate: number; trees: number },
+) {
   const data = binFeatures(points);
   const invented = points.filter((point) => point.invented).length;
   const base = Math.log((invented + 0.5) / (points.length - invented + 0.5));

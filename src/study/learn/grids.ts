@@ -38,5 +38,8 @@ export function tunedForest(points: Point[]): Scorer {
 
 export function tunedNetwork(points: Point[]): Scorer {
   const grid = [64, 128, 256].flatMap((units) => [0.01, 0.001].map((rate) => ({ units, rate })));
-  return fitNetwork(points, tune(points, (train) => grid.map((settings) => [settings, fitNetwork(train, settings)])));
+  return fitNetwork(
+    points,
+    tune(points, (train) => grid.map((settings) => [settings, fitNetwork(train, settings)])),
+  );
 }

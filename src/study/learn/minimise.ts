@@ -29,7 +29,9 @@ export function minimise(objective: Objective, size: number, steps = 200, tolera
       return weight;
     });
     const [latest] = history;
-    const scale = latest ? latest.curvature / inner(latest.change, latest.change) : 1 / Math.sqrt(inner(direction, direction) || 1);
+    const scale = latest
+      ? latest.curvature / inner(latest.change, latest.change)
+      : 1 / Math.sqrt(inner(direction, direction) || 1);
     direction = direction.map((value) => value * scale);
     for (let i = history.length - 1; i >= 0; i--) {
       const { move, change, curvature } = history[i];

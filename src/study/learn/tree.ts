@@ -19,7 +19,10 @@ export function binFeatures(points: Point[]): Binned {
     return [...new Set(range(BINS - 1, 1).map((bin) => sorted[Math.floor((bin * sorted.length) / BINS)]))];
   });
   const bins = columns.map((column, feature) =>
-    Uint8Array.from(column, (value) => (cuts[feature].findIndex((cut) => value <= cut) + 1 || cuts[feature].length + 1) - 1),
+    Uint8Array.from(
+      column,
+      (value) => (cuts[feature].findIndex((cut) => value <= cut) + 1 || cuts[feature].length + 1) - 1,
+    ),
   );
   return { bins, cuts };
 }
@@ -61,7 +64,8 @@ function bestSplit({ bins, cuts }: Binned, rows: Int32Array, growth: Growth, slo
       lowWeight += histogram[2 * bin + 1];
       // Each side needs a weight of 1, XGBoost's min_child_weight.
       if (histogram[2 * bin + 1] === 0 || lowWeight < 1 || weight - lowWeight < 1) continue;
-      const gain = lowSlope ** 2 / (lowWeight + penalty) + (slope - lowSlope) ** 2 / (weight - lowWeight + penalty) - unsplit;
+      const gain =
+        lowSlope ** 2 / (lowWeight + penalty) + (slope - lowSlope) ** 2 / (weight - lowWeight + penalty) - unsplit;
       if (gain > best.gain) [best.gain, best.feature, best.bin] = [gain, feature, bin];
     }
   }

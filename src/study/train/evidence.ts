@@ -36,14 +36,19 @@ export class EvidenceFitter {
   fit(): number[] | undefined {
     if (this.objects.length < FEWEST_OBJECTS) return undefined;
     const size = this.objects[0].channels.length / this.objects[0].inside.length;
-    const fitted = minimise((weights, gradient) => {
-      let loss = sum(this.objects.map(({ channels, inside }) => lossOf(channels, inside, weights, gradient)));
-      for (let i = 0; i < size; i++) {
-        loss += (PENALTY * weights[i] ** 2) / 2;
-        gradient[i] += PENALTY * weights[i];
-      }
-      return loss;
-    }, size, STEPS, 1e-4);
+    const fitted = minimise(
+      (weights, gradient) => {
+        let loss = sum(this.objects.map(({ channels, inside }) => lossOf(channels, inside, weights, gradient)));
+        for (let i = 0; i < size; i++) {
+          loss += (PENALTY * weights[i] ** 2) / 2;
+          gradient[i] += PENALTY * weights[i];
+        }
+        return loss;
+      },
+      size,
+      STEPS,
+      1e-4,
+    );
     return [...fitted];
   }
 }

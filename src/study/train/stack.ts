@@ -12,7 +12,8 @@ import type { Sample } from '../samples';
 export const FEWEST_OF_EACH = 10;
 
 export function isEnough(samples: Pick<Sample, 'invented' | 'image'>[]): boolean {
-  const images = (invented: boolean) => new Set(samples.filter((sample) => sample.invented === invented).map(({ image }) => image));
+  const images = (invented: boolean) =>
+    new Set(samples.filter((sample) => sample.invented === invented).map(({ image }) => image));
   return images(true).size >= FEWEST_OF_EACH && images(false).size >= FEWEST_OF_EACH;
 }
 
@@ -24,7 +25,8 @@ export interface BlockFit {
 }
 
 function fitBlock(block: Block, samples: Sample[]): BlockFit {
-  const fit = (rows: Sample[]) => fitLogistic(rows.map(({ blocks, invented, image }) => ({ x: blocks[block], invented, image })));
+  const fit = (rows: Sample[]) =>
+    fitLogistic(rows.map(({ blocks, invented, image }) => ({ x: blocks[block], invented, image })));
   const heldOut = new Map<Sample, number>();
   const members = folds(samples).map(({ train, test }) => {
     const linear = fit(train);
@@ -46,14 +48,21 @@ export function fitBlocks(samples: Sample[]): BlockFit[] {
 
 /** A block that would count against its own evidence is dropped: it adds little, and its reason would be false. */
 function fitTop(fits: BlockFit[], samples: Sample[]): { kept: BlockFit[]; top: Linear } {
-  const points = samples.map((sample) => ({ ...sample, x: Float32Array.from(fits, ({ heldOut }) => heldOut.get(sample)!) }));
+  const points = samples.map((sample) => ({
+    ...sample,
+    x: Float32Array.from(fits, ({ heldOut }) => heldOut.get(sample)!),
+  }));
   const top = fitLogistic(points, 1);
   const lowest = Math.min(...top.weights);
   return lowest >= 0 ? { kept: fits, top } : fitTop(fits.toSpliced(top.weights.indexOf(lowest), 1), samples);
 }
 
 /** With too few mentions of its own kind, a stack learns from all of them, and is not calibrated. */
-export function fitStack(claim: Claim, fits: BlockFit[], all: Sample[]): { stack: Stack; heldOutRisk: (sample: Sample) => number } {
+export function fitStack(
+  claim: Claim,
+  fits: BlockFit[],
+  all: Sample[],
+): { stack: Stack; heldOutRisk: (sample: Sample) => number } {
   const own = all.filter((sample) => sample.claim === claim);
   const calibrated = isEnough(own);
   const samples = calibrated ? own : all;
@@ -63,10 +72,19 @@ export function fitStack(claim: Claim, fits: BlockFit[], all: Sample[]): { stack
   const centres = kept.map(({ heldOut }) => mean(samples.map((sample) => heldOut.get(sample)!)));
   const blocks = kept.map(({ block, linear }, i): [Block, Linear] => [
     block,
-    { weights: linear.weights.map((weight) => weight * top.weights[i]), bias: (linear.bias - centres[i]) * top.weights[i] },
+    {
+      weights: linear.weights.map((weight) => weight * top.weights[i]),
+      bias: (linear.bias - centres[i]) * top.weights[i],
+    },
   ]);
   return {
     stack: { calibrated, bias: linearScore(top, centres), blocks: Object.fromEntries(blocks) },
-    heldOutRisk: (sample) => sigmoid(linearScore(top, kept.map(({ heldOut }) => heldOut.get(sample)!))),
+    heldOutRisk: (sample) =>
+      sigmoid(
+        linearScore(
+          top,
+          kept.map(({ heldOut }) => heldOut.get(sample)!),
+        ),
+      ),
   };
 }

@@ -58,7 +58,11 @@ export function train(folders: string[], name: string): DetectorFile {
     version: 1,
     name,
     model,
-    card: { collections: collections.map((flags) => JSON.parse(flags) as ReturnType<typeof flagsOf>), groups, images: [...images].sort() },
+    card: {
+      collections: collections.map((flags) => JSON.parse(flags) as ReturnType<typeof flagsOf>),
+      groups,
+      images: [...images].sort(),
+    },
     // For calibrated risks the best threshold is half the best F1 (Lipton et al., 2014), and that is far less noisy.
     threshold: Math.round(50 * bestF1(heldOut)) / 100,
     stacks: { object: withPaper('object'), answer: withPaper('answer') },

@@ -70,7 +70,9 @@ function standsAlone(words: string[], at: number): boolean {
   const [before = '.', word, after = '.', next = '.'] = [words[at - 1], words[at], words[at + 1], words[at + 2]];
   if (!NOUNS_TOO.has(word)) return false;
   if (continuesPhrase(words, at + 1) || (['and', 'or', ','].includes(after) && isAdjective(next))) return false;
-  return DETERMINERS.has(before) || (word === 'orange' ? /^(sliced|peeled|ripe|fresh|whole)$/.test(before) : !BE.has(before));
+  return (
+    DETERMINERS.has(before) || (word === 'orange' ? /^(sliced|peeled|ripe|fresh|whole)$/.test(before) : !BE.has(before))
+  );
 }
 
 /** Whether the word is an adjective or a noun that belongs with the word before it. */
