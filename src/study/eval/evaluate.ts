@@ -98,7 +98,7 @@ export function evaluate({ model, detector, samples, answers, notes }: Study) {
   const first = samples.filter((sample) => sample.first);
   const sets = comparedSets(first);
   const main = sets[0]?.samples ?? first;
-  const risk = ['detector', 'stacked', 'trainingFree'].find((method) => isScored(main, method));
+  const risk = (['detector', 'stacked', 'trainingFree'] as const).find((method) => isScored(main, method));
   const threshold = detector?.threshold ?? TRAINING_FREE.threshold;
   const scored = risk ? first.filter(({ scores }) => risk in scores) : [];
   const groups = groupBy(scored, ({ claim, group }) => (claim === 'answer' ? 'yes answers' : group));
@@ -136,8 +136,8 @@ export function evaluate({ model, detector, samples, answers, notes }: Study) {
     analyses: sets[0] && {
       ...signalAnalyses(main),
       ablations: compare(main, ABLATIONS),
-      roc: [risk, detector ? 'detectorPaper' : 'boosted', 'selfCheck', 'negativeLogProbability']
-        .filter((method): method is string => !!method && isScored(main, method))
+      roc: ([risk ?? 'trainingFree', detector ? 'detectorPaper' : 'boosted', 'selfCheck', 'negativeLogProbability'] as const)
+.filter((method) => isScored(main, method))
         .map((method) => ({ name: METHODS[method], points: rocCurve(ranked(main, method)) })),
     },
   };

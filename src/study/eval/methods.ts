@@ -1,5 +1,5 @@
 /** Every scoring method, in the tables' order. A trained one is scored on five folds by image. */
-export const METHODS: Record<string, string> = {
+export const METHODS = {
   detector: 'The detector',
   detectorPaper: "The detector's paper score",
   stacked: 'Stacked, trained here',
@@ -19,7 +19,7 @@ export const METHODS: Record<string, string> = {
   classAlone: 'Class alone',
 };
 
-export const ABLATIONS: Record<string, string> = {
+export const ABLATIONS = {
   stacked: METHODS.stacked,
   unseenClasses: 'Stacked, classes unseen in training',
   withoutAds: 'Stacked, without ADS',

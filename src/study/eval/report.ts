@@ -8,7 +8,7 @@ import { METHODS } from './methods';
 import { STYLE } from './report-style';
 import { ablationTables, detectionTables, headline, layerTables, modelTables, type Table } from './tables';
 
-type Mistake = Exclude<Evaluation['risk'], '' | undefined>['mistakes'][number];
+type Mistake = NonNullable<Evaluation['risk']>['mistakes'][number];
 
 const CONTEXT_CHARACTERS = 70;
 
@@ -85,7 +85,7 @@ const section = (title: string, ...parts: string[][]) =>
 
 /** One file with no script, which makes no request. */
 export function evaluationReport(evaluation: Evaluation): string {
-  const mistakes = evaluation.risk ? evaluation.risk.mistakes : [];
+  const mistakes = evaluation.risk?.mistakes ?? [];
   const cards = (invented: boolean) =>
     grid('cards', mistakes.filter((one) => one.invented === invented).map(mistakeCard));
   const [comparison, ...details] = detectionTables(evaluation).map(tableHtml);

@@ -43,7 +43,7 @@ export function detectionTables({ comparisons, risk, maps }: Evaluation): Table[
     ),
     ...tableOf(
       `${risk && METHODS[risk.method]}, flagging a risk of ${risk?.threshold} or more`,
-      risk ? risk.groups : [],
+      risk?.groups,
       {
         Answers: ({ group }) => group,
         Mentions: ({ mentions }) => mentions,
