@@ -1,6 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import { Option, type Command } from 'commander';
 import { DEFAULT_PROMPT, DEFAULT_SETTINGS } from '../core/run/request';
+import { plural } from '../core/text';
 import { inShard, WHOLE, type Shard } from '../engine/batch/shard';
 import { Engine } from '../engine/engine';
 import { collect } from '../study/collection/collect';
@@ -15,7 +16,7 @@ import {
   wholeNumber,
   type SettingsFlags,
 } from './options';
-import { exitWith, note, plural, reportError, warn } from './output';
+import { exitWith, note, reportError, warn } from './output';
 import { ProgressBar, showProgress } from './progress';
 
 export interface CollectFlags extends SettingsFlags, DatasetOptions {

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { range } from '../core/math';
 import { readText, writeWhole } from '../engine/input/files';
 import { crossValidation } from '../study/eval/cross-validate';
 import { evaluate, type Evaluation } from '../study/eval/evaluate';
 import { loadStudy } from '../study/eval/load';
 import { evaluationReport } from '../study/eval/report';
-import { ablationTables, detectionTables, headline, modelTables } from '../study/eval/tables';
+import { ablationTables, detectionTables, headline, modelTables, type Table } from '../study/eval/tables';
 import { colours, note, oneLine, print, warn } from './output';
 import { ProgressBar } from './progress';
-import { table } from './table';
+import { table } from './text/layout';
 import { warnOfMissing } from './train';
 
 interface Flags {
@@ -55,10 +56,12 @@ export function define(command: Command): void {
 
 const withoutPaths = (key: string, value: unknown) => (key === 'path' ? undefined : value);
 
+function tableText({ title, rows: [heading, ...rows] }: Table): string {
+  const cells = rows.map((row) => row.map(oneLine));
+  return [colours.bold(title), ...table(heading, cells, range(heading.length, 1))].join('\n');
+}
+
 function asText(evaluation: Evaluation): string {
   const tables = [detectionTables, ablationTables, modelTables].flatMap((tablesOf) => tablesOf(evaluation));
-  return [
-    oneLine(headline(evaluation)),
-    ...tables.map(({ title, rows }) => `${colours.bold(title)}\n${table(rows)}`),
-  ].join('\n\n');
+  return [oneLine(headline(evaluation)), ...tables.map(tableText)].join('\n\n');
 }

@@ -2,13 +2,14 @@ import { statSync } from 'node:fs';
 import { parse } from 'node:path';
 import type { Command } from 'commander';
 import { writeDetector } from '../core/detect/detector-file';
+import { plural } from '../core/text';
 import { missingShards } from '../engine/batch/shard-log';
 import { writeWhole } from '../engine/input/files';
 import { flagsOf, isCollection } from '../study/collection/folder';
 import { train } from '../study/train/train';
 import { addCollectOptions, collectInto, type CollectFlags } from './collect';
-import { note, plural, print, warn } from './output';
-import { table } from './table';
+import { note, oneLine, print, warn } from './output';
+import { table } from './text/layout';
 
 export function define(command: Command): void {
   command
@@ -22,12 +23,12 @@ export function define(command: Command): void {
     const detector = train(folders, parse(flags.out).name);
     await writeWhole(flags.out, writeDetector(detector));
     const rows = detector.card.groups.map(({ name, mentions, invented, auroc }) => [
-      name,
-      mentions,
-      invented,
+      oneLine(name),
+      String(mentions),
+      String(invented),
       auroc?.toFixed(3) ?? '–',
     ]);
-    await print(table([['Answers', 'Mentions', 'Invented', 'AUROC in 5 folds'], ...rows]));
+    await print(table(['Answers', 'Mentions', 'Invented', 'AUROC in 5 folds'], rows, [1, 2, 3]).join('\n'));
     if (!detector.stacks.object.calibrated)
       warn('too few objects in descriptions, so their risk is marked uncalibrated');
     const { model, card, threshold } = detector;

@@ -136,8 +136,10 @@ export function evaluate({ model, detector, samples, answers, notes }: Study) {
     analyses: sets[0] && {
       ...signalAnalyses(main),
       ablations: compare(main, ABLATIONS),
-      roc: ([risk ?? 'trainingFree', detector ? 'detectorPaper' : 'boosted', 'selfCheck', 'negativeLogProbability'] as const)
-.filter((method) => isScored(main, method))
+      roc: (
+        [risk ?? 'trainingFree', detector ? 'detectorPaper' : 'boosted', 'selfCheck', 'negativeLogProbability'] as const
+      )
+        .filter((method) => isScored(main, method))
         .map((method) => ({ name: METHODS[method], points: rocCurve(ranked(main, method)) })),
     },
   };

@@ -41,20 +41,16 @@ export function detectionTables({ comparisons, risk, maps }: Evaluation): Table[
     ...comparisons.flatMap(({ title, mentions, invented, methods }) =>
       methodTable(`${title}: ${mentions} mentions, ${invented} invented`, methods),
     ),
-    ...tableOf(
-      `${risk && METHODS[risk.method]}, flagging a risk of ${risk?.threshold} or more`,
-      risk?.groups,
-      {
-        Answers: ({ group }) => group,
-        Mentions: ({ mentions }) => mentions,
-        AUROC: ({ auroc }) => interval(auroc),
-        F1: ({ f1 }) => interval(f1, 2),
-        Precision: ({ precision }) => figure(precision, 2),
-        Recall: ({ recall }) => figure(recall, 2),
-        'Mean risk': ({ meanRisk }) => figure(meanRisk),
-        'True rate': ({ trueRate }) => figure(trueRate),
-      },
-    ),
+    ...tableOf(`${risk && METHODS[risk.method]}, flagging a risk of ${risk?.threshold} or more`, risk?.groups, {
+      Answers: ({ group }) => group,
+      Mentions: ({ mentions }) => mentions,
+      AUROC: ({ auroc }) => interval(auroc),
+      F1: ({ f1 }) => interval(f1, 2),
+      Precision: ({ precision }) => figure(precision, 2),
+      Recall: ({ recall }) => figure(recall, 2),
+      'Mean risk': ({ meanRisk }) => figure(meanRisk),
+      'True rate': ({ trueRate }) => figure(trueRate),
+    }),
     ...tableOf(`Maps: ${maps[0]?.objects} real objects that cover under a quarter of their image`, maps, {
       Map: ({ name }) => name,
       'Peak in a true box': ({ inBox }) => interval(inBox, 2),

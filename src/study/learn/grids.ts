@@ -24,7 +24,10 @@ export function tunedBoosted(points: Point[]) {
   const settings = tune(points, (train) =>
     grid.flatMap((shape) => {
       const all = fitBoosted(train, { ...shape, trees: 500 }).trees;
-      return [100, 200, 500].map((trees) => ({ settings: { ...shape, trees }, score: sumOfTrees.bind(null, all.slice(0, trees + 1)) }));
+      return [100, 200, 500].map((trees) => ({
+        settings: { ...shape, trees },
+        score: sumOfTrees.bind(null, all.slice(0, trees + 1)),
+      }));
     }),
   );
   return fitBoosted(points, settings);
@@ -34,7 +37,10 @@ export function tunedForest(points: Point[]): Scorer {
   const settings = tune(points, (train) =>
     [10, 20, Infinity].flatMap((depth) => {
       const all = fitForest(train, { depth, trees: 600 });
-      return [200, 400, 600].map((trees) => ({ settings: { depth, trees }, score: sumOfTrees.bind(null, all.slice(0, trees)) }));
+      return [200, 400, 600].map((trees) => ({
+        settings: { depth, trees },
+        score: sumOfTrees.bind(null, all.slice(0, trees)),
+      }));
     }),
   );
   const trees = fitForest(points, settings);
