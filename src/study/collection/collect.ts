@@ -3,6 +3,7 @@ import { InputError, messageOf, ModelError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import type { RunOptions } from '../../core/run/progress';
 import type { Part, Request, RequestImage, Settings } from '../../core/run/request';
+import type { Run } from '../../core/run/run';
 import { inOrder } from '../../engine/batch/in-order';
 import { inShard, type Shard } from '../../engine/batch/shard';
 import { startShardLog } from '../../engine/batch/shard-log';
@@ -13,7 +14,7 @@ import type { Case, Dataset, Example } from '../datasets/dataset';
 import { shortHash } from '../hash';
 import { recordBytes, recordName } from './folder';
 import { labelAnswer } from './label';
-import { readKey, writeRecord } from './record';
+import { readKey, writeRecord, type ImageRecord } from './record';
 
 /** Enough for a yes or a no. */
 const QUESTION_TOKENS = 4;
@@ -62,17 +63,19 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
 
   // One after another, so that the later cases find the image already encoded.
   const answers = [];
-  let last;
+  let controls: ImageRecord['controls'] = [];
+  let run!: Run;
   for (const asked of example.cases) {
-    last = await engine.observe(requestOf(asked, basename(example.paths[0]), images, settings), { onProgress });
-    answers.push(labelAnswer(last, asked, example, vocabulary));
+    const request = requestOf(asked, basename(example.paths[0]), images, settings);
+    const observed = await engine.observe(request, { onProgress });
+    answers.push(labelAnswer(observed, asked, example, vocabulary));
+    if (controls.length === 0)
+      controls = observed.controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } }));
+    ({ run } = observed);
   }
-  const { model, images: seen } = last!.run;
-  const layouts = seen.map(({ grid, seen }) => ({ grid, seen }));
-  await writeWhole(
-    path,
-    writeRecord({ version: 1, id: example.id, image, key, model, images: layouts, answers }, seen[0].preview),
-  );
+  const layouts = run.images.map(({ grid, seen }) => ({ grid, seen }));
+  const record = { id: example.id, image, key, model: run.model, images: layouts, controls, answers };
+  await writeWhole(path, writeRecord({ version: 1, ...record }, run.images[0].preview));
   return 'collected';
 }
 

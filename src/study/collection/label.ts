@@ -9,7 +9,7 @@ const overlap = (a: Span, b: Span) => a.start < b.end && b.start < a.end;
 
 /** Joins what the engine saw of an answer with the truth. Unlabelled and repeated mentions are dropped. */
 export function labelAnswer(observed: ObservedRun, asked: Case, example: Example, vocabulary?: Vocabulary): Answer {
-  const { run, observations, controls } = observed;
+  const { run, observations } = observed;
   const words = vocabulary && classWords(run.answer, vocabulary);
   const categoryOf = (mention: FoundMention) => {
     if (asked.asks) return mention.kind === 'answer' ? asked.asks : undefined;
@@ -39,7 +39,6 @@ export function labelAnswer(observed: ObservedRun, asked: Case, example: Example
     prompt: asked.prompt,
     answer: run.answer,
     ...(asked.asks ? { expected: example.present[asked.asks] } : { chair }),
-    controls: controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } })),
     mentions,
   };
 }

@@ -49,7 +49,6 @@ function schemaFor(read: (entry: string) => Float32Array) {
     expected: flag.optional(),
     /** Every class word by CHAIR's rules, and whether a mention covers it. */
     chair: z.array(z.object({ category: text, invented: flag, found: flag })).optional(),
-    controls: z.array(z.object({ logit: number, word: z.object({ cgc: array }) })),
     /** The first mention of each labelled object. */
     mentions: z.array(mention),
   });
@@ -71,6 +70,8 @@ function schemaFor(read: (entry: string) => Float32Array) {
       hiddenSize: count,
     }),
     images: z.array(z.object({ grid: z.object({ rows: count, cols: count }), seen: rectangle })).min(1),
+    /** The self-checks that the training-free score needs. */
+    controls: z.array(z.object({ logit: number, word: z.object({ cgc: array }) })),
     answers: z.array(answer),
   });
 }

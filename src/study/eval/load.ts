@@ -18,7 +18,7 @@ export interface Evaluated extends Sample {
   reasons: string[];
 }
 
-export type AnswerSummary = Omit<Answer, 'controls' | 'mentions'> & { image: string };
+export type AnswerSummary = Omit<Answer, 'mentions'> & { image: string };
 
 export interface Study {
   model: ImageRecord['model'];
@@ -52,7 +52,7 @@ function evaluated(
   detector?: Detector,
 ): Evaluated {
   const { observation, start, end, text } = mention;
-  const { controls } = answer;
+  const { controls } = record;
   const verdict = detector?.assess(mention, observation, { controls, images: record.images });
   return {
     ...sampleOf(record, answer, mention),
