@@ -67,7 +67,7 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
   let run!: Run;
   for (const asked of example.cases) {
     const request = requestOf(asked, basename(example.paths[0]), images, settings);
-    const observed = await engine.observe(request, { onProgress });
+    const observed = await engine.observe(request, { onProgress, controls: controls.length === 0 });
     answers.push(labelAnswer(observed, asked, example, vocabulary));
     if (controls.length === 0)
       controls = observed.controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } }));
