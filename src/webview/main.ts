@@ -20,11 +20,14 @@ const host = connect<Host, View>(
     on: (receive) => addEventListener('message', ({ data }) => receive(data)),
   },
 );
-app.host = host as unknown as Host;
+// birpc answers to any name, so Lit would take it for one of its directives, which it knows by a `_$` property.
+app.host = new Proxy(host, {
+  get: (rpc, name: keyof Host) => (name.startsWith('_$') ? undefined : rpc[name]),
+}) as unknown as Host;
 
 // Most actions have no result to wait for, so a refusal from the host arrives here.
 addEventListener('unhandledrejection', (event) => {
-  event.preventDefault();
+  if (typeof event.reason === 'string') event.preventDefault();
   app.error = messageOf(event.reason);
 });
 
