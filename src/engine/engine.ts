@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join } from 'node:path';
-import type { RunOptions } from '../core/run/progress';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Progress, RunOptions } from '../core/run/progress';
 import type { Request } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
 import { startChild, type ChildHandle } from './child';
@@ -30,6 +31,9 @@ export const BATCH_SIZE = 16;
 
 const IDLE_MS = 10 * 60_000;
 
+/** How long a cancelled run may stay in the vision tower, where a large picture is one step that takes minutes. */
+const STUCK_MS = 3000;
+
 /** The request as a run keeps it: without the images' bytes, and without absolute paths. */
 function storedRequest(request: Request): Run['request'] {
   const { name, origin, messages, settings, answer, prefix, banned, spans, expect, root = '.' } = request;
@@ -50,6 +54,9 @@ export class Engine {
   private readonly calls = new Map<number, RunOptions>();
   private nextId = 0;
   private idleTimer?: NodeJS.Timeout;
+  private stage?: Progress['stage'];
+  /** Settles once the child is free of a cancelled run, or has been ended for it. */
+  private freed?: Promise<void>;
 
   constructor(private readonly options: EngineOptions = {}) {}
 
@@ -87,6 +94,7 @@ export class Engine {
     send: (child: ChildHandle, task: Task) => Promise<Outcome<T>>,
   ): Promise<T> {
     const { signal } = options;
+    if (this.freed) await this.freed;
     signal?.throwIfAborted();
     const id = this.nextId++;
     this.calls.set(id, options);
@@ -97,12 +105,14 @@ export class Engine {
       const source = await locateModel(request.settings, child.remote, options);
       signal?.throwIfAborted();
       return await new Promise<T>((resolve, reject) => {
+        const sent = send(child, { id, request, source });
         cancel = () => {
+          if (this.stage === 'vision' && this.calls.size === 1) this.freed = this.stopIfStuck(sent);
           child.remote.cancel(id).catch(() => {});
           reject(signal?.reason as Error);
         };
         signal?.addEventListener('abort', cancel);
-        send(child, { id, request, source }).then(unwrap).then(resolve, reject);
+        sent.then(unwrap).then(resolve, reject);
       });
     } finally {
       signal?.removeEventListener('abort', cancel);
@@ -111,9 +121,24 @@ export class Engine {
     }
   }
 
+  private async stopIfStuck(sent: Promise<unknown>): Promise<void> {
+    const stuck = await Promise.race([
+      sent.then(
+        () => false,
+        () => false,
+      ),
+      sleep(STUCK_MS, true, { ref: false }),
+    ]);
+    if (stuck) await this.stop();
+    this.freed = undefined;
+  }
+
   private start(): ChildHandle {
     const child = startChild(this.options.entry ?? join(__dirname, 'engine.cjs'), this.options.nodePath, {
-      progress: (id, progress) => this.calls.get(id)?.onProgress?.(progress),
+      progress: (id, progress) => {
+        this.stage = progress.stage;
+        this.calls.get(id)?.onProgress?.(progress);
+      },
       state: (model, memoryBytes) => {
         this.loaded = { model, memoryBytes };
         this.changed();

@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors';
 
+/** The Hugging Face id of a folder that lies in its cache. Any other goes by its path. */
+export function nameOfFolder(folder: string): string {
+  return /models--([^\\/]+).snapshots.\w+$/.exec(folder)?.[1].replace('--', '/') ?? folder;
+}
+
 /** A checkpoint folder's text and JSON files. */
 export class CheckpointFiles {
-  /** For messages: the Hugging Face id if the folder lies in its cache. */
   readonly name: string;
 
   constructor(readonly folder: string) {
-    this.name = /models--([^\\/]+).snapshots.\w+$/.exec(folder)?.[1].replace('--', '/') ?? folder;
+    this.name = nameOfFolder(folder);
   }
 
   path(name: string): string {

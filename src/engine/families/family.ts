@@ -28,6 +28,8 @@ export interface Family {
   transparency: DecodeOptions['transparency'];
   /** Pictures whose long side is more than this many times the short one are refused. */
   maxAspect?: number;
+  /** For a tower that takes a whole picture at once: its working memory for each of the picture's tokens. */
+  towerBytes?: number;
   /** For a checkpoint whose own files do not say how it chats. */
   chat?: { template: string; endToken: string };
   /** `imageSize` is the user's longest edge, if they set one. */

@@ -17,6 +17,9 @@ export const MERGE = 2;
 export const EPSILON = 1e-6;
 const ROPE_THETA = 10000;
 
+/** A patch's working memory at the tower's peak, in vectors of the tower's width. Measured. */
+const LIVE_WIDTHS = 24;
+
 export const TowerConfig = z.object({
   num_heads: z.int().positive().default(16),
   spatial_merge_size: z.literal(MERGE).optional(),
@@ -88,6 +91,7 @@ export function qwenImages(files: CheckpointFiles, tower: Tower, moreFeeds: (pat
     placeholder: '<|image_pad|>',
     transparency: 'white',
     maxAspect: 200,
+    towerBytes: 4 * MERGE ** 2 * tower.hidden_size * LIVE_WIDTHS,
 
     plan: shrinking((size) => {
       const resized = fitToArea(size, step, least, most);

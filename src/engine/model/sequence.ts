@@ -22,10 +22,14 @@ export interface Twig {
 }
 
 /** The memory that a sequence of this length takes while it is decoded in a batch. */
-export function sequenceBytes(spec: DecoderSpec, prompt: Prompt, answerTokens: number): number {
-  const cached = 2 * spec.keyValueHeads * spec.headSize * (prompt.ids.length + answerTokens);
-  const kept =
-    spec.hiddenSize * prompt.slotPositions.length + (spec.hiddenSize + spec.heads * spec.headSize) * answerTokens;
+export function sequenceBytes(
+  spec: DecoderSpec,
+  promptTokens: number,
+  imageTokens: number,
+  answerTokens: number,
+): number {
+  const cached = 2 * spec.keyValueHeads * spec.headSize * (promptTokens + answerTokens);
+  const kept = spec.hiddenSize * imageTokens + (spec.hiddenSize + spec.heads * spec.headSize) * answerTokens;
   return 4 * spec.layers.length * (2 * cached + kept);
 }
 

@@ -7,6 +7,7 @@ import { buildPrompt, type Prompt } from '../model/prompt';
 import type { Sequence } from '../model/sequence';
 import type { ImageEncoder, OpenImage } from './images';
 import type { Job } from './job';
+import { checkRoom, checkTextLength } from './room';
 
 /** A request whose prompt has been read by the model. */
 export interface Prepared {
@@ -16,42 +17,6 @@ export interface Prepared {
   givenIds: number[];
   /** The most tokens that the answer can have. */
   answerTokens: number;
-}
-
-const IMAGE_SIZES = [4096, 3072, 2048, 1536, 1024, 768, 512, 384, 256];
-
-/** No tokenizer packs more characters than this into its average token, so longer text is refused unread. */
-const MAX_CHARACTERS_A_TOKEN = 32;
-
-function tooLong(model: Model, { name }: Request, needed: string, advice: string): InputError {
-  const limit = model.decoder.spec.contextLength;
-  return new InputError(`${name}: it takes ${needed}, and ${model.info.id} reads at most ${limit} tokens. ${advice}`);
-}
-
-function checkTextLength(model: Model, request: Request): void {
-  const texts = request.messages.flatMap(({ parts }) => parts.map((part) => (part.type === 'text' ? part.text : '')));
-  const characters = sum([...texts, request.answer ?? ''].map(({ length }) => length));
-  if (characters > MAX_CHARACTERS_A_TOKEN * model.decoder.spec.contextLength) {
-    throw tooLong(model, request, `${characters} characters`, 'Shorten the text.');
-  }
-}
-
-function checkContext(model: Model, request: Request, prompt: Prompt, images: RunImage[], givenIds: number[]): void {
-  const needed = prompt.ids.length + Math.max(1, givenIds.length);
-  const { contextLength } = model.decoder.spec;
-  if (needed <= contextLength) return;
-  const tokensAt = (imageSize: number | undefined) =>
-    sum(
-      prompt.images.map(({ index }) => model.tokenizer.encode(model.family.plan(images[index], imageSize).text).length),
-    );
-  const rest = needed - tokensAt(request.settings.imageSize);
-  const fitting = IMAGE_SIZES.find((size) => rest + tokensAt(size) < contextLength);
-  throw tooLong(
-    model,
-    request,
-    `${needed} tokens`,
-    fitting ? `An image size of ${fitting} would fit.` : 'Shorten the prompt.',
-  );
 }
 
 function givenIdsOf({ chat, tokenizer, decoder }: Model, { name, answer, prefix }: Request, prompt: Prompt): number[] {
@@ -86,7 +51,12 @@ export async function prepare(
   const images = opened.map(({ image }) => image);
   const prompt = buildPrompt(model, request, opened);
   const givenIds = givenIdsOf(model, request, prompt);
-  checkContext(model, request, prompt, images, givenIds);
+  const room = model.decoder.spec.contextLength - prompt.ids.length;
+  const answerTokens = Math.max(
+    givenIds.length,
+    request.answer === undefined ? Math.min(room, request.settings.maxTokens) : 0,
+  );
+  checkRoom(model, request, prompt, images, { given: givenIds.length, most: answerTokens });
   job.report({ stage: 'prompt', images, promptTokens: prompt.ids.length });
 
   const total = sum(opened.map(tilesOf));
@@ -96,11 +66,6 @@ export async function prepare(
     features.push(await encoder.encode(opened[index], job, () => job.report({ stage: 'vision', done: done++, total })));
   }
 
-  const room = model.decoder.spec.contextLength - prompt.ids.length;
-  const answerTokens = Math.max(
-    givenIds.length,
-    request.answer === undefined ? Math.min(room, request.settings.maxTokens) : 0,
-  );
   const sequence = open(prompt, answerTokens);
   await job.time('prefillMs', () =>
     sequence.prefill(features.flat(), (done, total) => job.report({ stage: 'prefill', done, total })),

@@ -41,7 +41,11 @@ export class Runner {
     const prepared = await prepare(this.model, this.encoder, job, (prompt, answerTokens) =>
       this.open(prompt, answerTokens),
     );
-    this.active.set(prepared, sequenceBytes(this.model.decoder.spec, prepared.sequence.prompt, prepared.answerTokens));
+    const { ids, slotPositions } = prepared.sequence.prompt;
+    this.active.set(
+      prepared,
+      sequenceBytes(this.model.decoder.spec, ids.length, slotPositions.length, prepared.answerTokens),
+    );
     return prepared;
   }
 
