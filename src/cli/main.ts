@@ -14,7 +14,6 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(co
   collect: ['run a labelled dataset, and keep what detectors learn from', () => import('./collect')],
   train: ['train a detector on collections', () => import('./train')],
   eval: ['measure detectors and baselines on collections', () => import('./eval')],
-  report: ['Export saved runs as HTML, JSON, CSV, Markdown, SARIF or JUnit', () => import('./report')],
   models: ['list, download or remove the models on this machine', () => import('./models')],
 };
 
