@@ -12,7 +12,8 @@ export function alternativesSection({ run, engine, selected: { first } }: Inspec
     const taken = id === token.id;
     const act = () => void engine?.continueWith(first, id);
     return {
-      label: html`<code>${visible(text)}</code>${taken ? html` <span class="muted">in the answer</span>` : ''}`,
+      label: html`<code>${first > 0 && /^[a-z]/i.test(text) ? '…' : ''}${visible(text)}</code
+        >${taken ? html` <span class="muted">in the answer</span>` : ''}`,
       share: Math.exp(logprob),
       emphasised: taken,
       action: engine && !taken ? { hint: `Go on from “${visible(text)}” as a new run`, act } : undefined,

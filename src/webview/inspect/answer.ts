@@ -28,13 +28,15 @@ interface Measure {
 
 const textOf = ({ answer, tokens }: Run, token: number) => answer.slice(tokens[token].start, tokens[token].end);
 
-function marked(run: Run): Word[] {
+function marked(view: Inspection): Word[] {
+  const { run } = view;
+  const current = view.mentionOf(view.selected);
   const { threshold } = run.detector;
   const mentions = run.tokens.map((_, token) => mentionAt(run, token));
   return mentions.map((mention, token) => ({
     text: textOf(run, token),
     ...(mention && {
-      mark: `mention ${riskLevel(mention, threshold)}`,
+      mark: `mention ${riskLevel(mention, threshold)} ${mention === current ? 'current' : ''}`,
       continues: mentions[token - 1] === mention,
       badge: mention.flagged && mentions[token + 1] !== mention ? riskText(mention, threshold) : undefined,
       note: `${mention.flagged ? 'doubtful, ' : ''}risk ${riskText(mention, threshold)}`,
@@ -81,7 +83,7 @@ function tinted(view: Inspection, { name, values, format }: Measure) {
 export function answer(view: Inspection) {
   const { run, selected, tint, patch } = view;
   const measure = measureOf(view);
-  const { list, key } = measure ? tinted(view, measure) : { list: marked(run), key: nothing };
+  const { list, key } = measure ? tinted(view, measure) : { list: marked(view), key: nothing };
   // An object is judged at its first token. Once it is selected, its other tokens can be too.
   const target = (token: number) => {
     const mention = mentionAt(run, token);

@@ -55,10 +55,14 @@ function chart(view: Inspection, signal: keyof typeof SIGNALS) {
 }
 
 export function chartsSection(view: Inspection) {
-  const bands = html`<span class="real">real objects</span><span class="invented">invented objects</span>`;
+  const word = `“${clip(view.textOf(view.shown), 24)}”`;
+  const key = html`<div
+    class="chart-key"
+    title="A band holds the middle half of the objects that the detector was trained on"
+  >
+    <span class="own">${word}</span><span class="real">real objects</span><span class="invented">invented objects</span>
+  </div>`;
   const body = html`<div class="charts">${chart(view, 'ads')}${chart(view, 'cgc')}</div>
-    <div class="chart-key" title="A band holds the middle half of the objects that the detector was trained on">
-      <span class="own">${clip(view.textOf(view.shown), 24)}</span>${bandsOf(view) ? bands : nothing}
-    </div>`;
-  return section('By layer', body, { open: true, aside: `layer ${view.layer + 1}` });
+    ${bandsOf(view) ? key : nothing}`;
+  return section('By layer', body, { open: true, aside: `${word} at layer ${view.layer + 1}` });
 }

@@ -16,7 +16,7 @@ function judgement(view: Inspection, mention: Mention) {
   const verdicts = {
     high: mention.calibrated && mention.risk >= 0.5 ? 'Probably not in the image' : 'May not be in the image',
     medium: 'Uncertain',
-    low: 'Supported by the image',
+    low: 'Probably in the image',
   };
   const notes = [
     verdicts[riskLevel(mention, threshold)],

@@ -12,8 +12,8 @@ import { headMaps, layerMap, middleRange } from './shown-map';
 import { thumbnail, thumbnails } from './thumbnails';
 
 const ROWS: Choices<Row> = {
-  pre: ['Choosing it', 'The pre row: the position before the token, which predicted it'],
-  post: ['Reading it', 'The post row: the token itself, fed back'],
+  pre: ['Pre row', 'The position before the token, which chose it'],
+  post: ['Post row', 'The token itself, fed back'],
 };
 
 const valueOf = (event: Event) => Number((event.target as HTMLInputElement).value);

@@ -56,13 +56,13 @@ function evidence(view: Inspection): Description {
   const mention = view.mentionOf(view.shown);
   const map = { values: defaultMap(view.run, view.shown, mention), format: finePercent };
   if (mention) {
-    const detail = 'Where the model places it, from all layers. The ring is the peak.';
+    const detail = 'Where the model places it. The ring is the peak.';
     return { ...map, title: `Evidence for “${clip(mention.text, 40)}”`, detail, focus: mention.focus };
   }
   return {
     ...map,
     title: `Attention of “${clip(view.textOf(view.shown), 40)}”`,
-    detail: `Only objects have an evidence map. This is the token’s own row, over layers ${middleRange(view.run.model.layers)}.`,
+    detail: `Only objects have an evidence map. This is the post row’s attention over layers ${middleRange(view.run.model.layers)}.`,
   };
 }
 
@@ -71,7 +71,7 @@ function atLayer(view: Inspection): Description {
   const values = layerMap(view, layer);
   const oneHead = mode !== 'similarity' && head !== undefined && headMaps(view);
   const word = `“${clip(view.textOf(oneHead ? only(view.shown.first) : view.shown), 40)}”`;
-  const place = `Layer ${layer + 1}, ${row === 'pre' ? 'the row that chose it' : 'its own row'}`;
+  const place = `Layer ${layer + 1}, ${row === 'pre' ? 'pre row (which chose it)' : 'post row (the token itself)'}`;
   if (mode === 'similarity') {
     const { score, patches } = cgc(values);
     const detail = `${place}. CGC ${decimal(score)} is the mean cosine of the ${patches.length} outlined ${patches.length === 1 ? 'patch' : 'patches'}.`;
@@ -100,6 +100,3 @@ export function shownMap(view: Inspection): ShownMap {
   const map = view.mode === 'evidence' ? evidence(view) : atLayer(view);
   return { ...map, parts: byImage(map.values, view.run.images), scale: heatScale(map.values) };
 }
-
-/** A report may leave a token's maps out, as zeros. */
-export const isBlank = (map: Float32Array) => map.every((value) => value === 0);

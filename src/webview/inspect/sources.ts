@@ -42,9 +42,9 @@ export function sourcesSection(view: Inspection) {
     .map(({ source, share }): Bar => {
       const line = 'line' in source && run.request.origin ? source.line : undefined;
       return {
-        label: html`${line === undefined ? nothing : html`<span class="line-number">${line + 1}</span>`}${nameOf(source, run)}`,
+        label: html`${line === undefined ? nothing : html`<span class="line-number">Line ${line + 1}</span>`}${nameOf(source, run)}`,
         share,
-        figure: finePercent(share),
+        figure: share < 0.001 ? '<0.1%' : finePercent(share),
         action:
           host && line !== undefined
             ? { hint: `Go to line ${line + 1}`, act: () => void host.revealLine(line) }

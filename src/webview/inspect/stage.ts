@@ -10,7 +10,7 @@ import { box, photo, photos } from '../picture/photo';
 import { legend } from '../picture/scale';
 import type { Inspection, Mode } from './inspection';
 import { pointingSurface } from './pointing';
-import { isBlank, shownMap, type ShownMap } from './shown-map';
+import { shownMap, type ShownMap } from './shown-map';
 
 const MODES: Choices<Mode> = {
   evidence: ['Evidence', 'Where the model places the object, learnt from every head and layer'],
@@ -44,7 +44,8 @@ function marks(view: Inspection, { focus }: ShownMap, image: number) {
 export function stage(view: Inspection) {
   const { run, mode, mapHidden } = view;
   const map = shownMap(view);
-  const blank = isBlank(map.values);
+  // A report may leave a token's maps out, as zeros.
+  const blank = !view.host && map.values.every((value) => value === 0);
   const figures = run.images.map((image, index) => {
     const share =
       blank || mode === 'similarity' ? '' : ` · ${percent(sum(map.parts[index]) / sum(map.values))} of the map`;

@@ -7,7 +7,6 @@ import circleSlash from '@vscode/codicons/src/icons/circle-slash.svg';
 import close from '@vscode/codicons/src/icons/close.svg';
 import cloudDownload from '@vscode/codicons/src/icons/cloud-download.svg';
 import debugRerun from '@vscode/codicons/src/icons/debug-rerun.svg';
-import debugStop from '@vscode/codicons/src/icons/debug-stop.svg';
 import error from '@vscode/codicons/src/icons/error.svg';
 import exportIcon from '@vscode/codicons/src/icons/export.svg';
 import eye from '@vscode/codicons/src/icons/eye.svg';
@@ -17,7 +16,6 @@ import gitCompare from '@vscode/codicons/src/icons/git-compare.svg';
 import info from '@vscode/codicons/src/icons/info.svg';
 import pass from '@vscode/codicons/src/icons/pass.svg';
 import question from '@vscode/codicons/src/icons/question.svg';
-import screenFull from '@vscode/codicons/src/icons/screen-full.svg';
 import warning from '@vscode/codicons/src/icons/warning.svg';
 import { html } from 'lit';
 import { unsafeHTML } from 'lit/directives/unsafe-html.js';
@@ -32,7 +30,6 @@ const ICONS = {
   close,
   cloudDownload,
   debugRerun,
-  debugStop,
   error,
   export: exportIcon,
   eye,
@@ -42,7 +39,6 @@ const ICONS = {
   info,
   pass,
   question,
-  screenFull,
   warning,
 };
 

@@ -53,7 +53,7 @@ function option({ text, tint, mark = '', continues, badge, note }: Word, index: 
   const shown = joined ? text : text.trimStart();
   const hue = tint === undefined ? '' : tint < 0 ? 'tinted negative' : 'tinted';
   // prettier-ignore
-  return html`${text.slice(0, text.length - shown.length)}<span
+  return html`${index > 0 ? text.slice(0, text.length - shown.length) : ''}<span
     role="option"
     id="token-${index}"
     data-token=${index}
@@ -79,7 +79,7 @@ export function words(label: string, list: Word[], { selected, onPick, onDrag, o
   };
   // prettier-ignore
   return html`<div
-    class="words"
+    class="words ${selected.last > selected.first ? 'spanning' : ''}"
     dir="auto"
     role="listbox"
     tabindex="0"

@@ -29,7 +29,7 @@ function palette(colour: (t: number) => string, opacity: (t: number) => number) 
 
 /** 256 RGBA colours each. An overlay lets the photo through where the map has least to say. */
 export const PALETTES = {
-  heat: palette(interpolateInferno, (t) => 0.38 + 0.34 * Math.sqrt(t)),
+  heat: palette(interpolateInferno, (t) => 0.22 + 0.58 * Math.sqrt(t)),
   difference: palette(
     (t) => interpolateRdBu(1 - t),
     (t) => 0.25 + 0.65 * Math.sqrt(Math.abs(2 * t - 1)),
@@ -44,7 +44,8 @@ export function heatScale(...series: ArrayLike<number>[]): Scale {
       if (values[i] > high) high = values[i];
     }
   }
-  return { low, high, palette: 'heat' };
+  // A floor this near to zero is zero, which reads better in a legend.
+  return { low: low > 0 && low < high / 50 ? 0 : low, high, palette: 'heat' };
 }
 
 export function differenceScale(values: ArrayLike<number>): Scale {

@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import type { LiveRun } from '../../core/inspector/live';
 import type { Finished, Host, InspectorState } from '../../core/inspector/protocol';
 import { smallerSize, tokenCount } from '../inspect/model-input';
-import { button, tool } from '../parts/controls';
+import { button } from '../parts/controls';
 import { modelName } from '../parts/format';
 import { icon, type Icon } from '../parts/icons';
 import { progressBar, progressText } from '../parts/progress';
@@ -60,7 +60,7 @@ export function unfinishedView(state: Unfinished, host: Host) {
   const top = {
     title: name,
     facts: [modelName(model)],
-    tools: running ? tool('Cancel', () => host.cancel(), { icon: 'debugStop' }) : nothing,
+    tools: running ? button('Cancel', () => host.cancel()) : nothing,
   };
   if (promptTokens === undefined)
     return html`${header(top)}
