@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { writeNotices } from './scripts/notices.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -30,16 +31,18 @@ const sharpLibrary = 'node_modules/@img/sharp-wasm32/lib';
 const sharpFile = (ending) => readdirSync(sharpLibrary).find((name) => name.endsWith(`.node.${ending}`));
 const platform = join(process.platform, process.arch);
 
-await build({
+const shared = { outdir: 'dist', bundle: true, metafile: true, sourcemap: process.argv.includes('--sourcemap') };
+
+const programs = await build({
+  ...shared,
   entryPoints: {
     cli: 'src/cli/main.ts',
     engine: 'src/engine/main.ts',
     extension: 'src/extension/main.ts',
+    surfaces: 'src/extension/surfaces.ts',
     'sharp-wasm': join(sharpLibrary, sharpFile('js')),
   },
-  outdir: 'dist',
   outExtension: { '.js': '.cjs' },
-  bundle: true,
   platform: 'node',
   target: 'node20',
   external: ['vscode'],
@@ -47,14 +50,14 @@ await build({
   define: { 'import.meta.url': '__filename' }, // For libraries that call createRequire with it.
   plugins: [wasmSharp, shippedRuntime],
 });
-await build({
+const pages = await build({
+  ...shared,
   entryPoints: { webview: 'src/webview/main.ts', report: 'src/webview/report.ts' },
-  outdir: 'dist',
-  bundle: true,
   minify: true,
   target: 'es2022',
   loader: { '.css': 'text', '.svg': 'text' },
 });
+writeNotices('dist/THIRD-PARTY-NOTICES.txt', [programs, pages]);
 cpSync(join(sharpLibrary, sharpFile('wasm')), join('dist', sharpFile('wasm')));
 cpSync(join('node_modules/onnxruntime-node/bin/napi-v6', platform), join('dist/onnxruntime', platform), {
   recursive: true,

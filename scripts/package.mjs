@@ -7,8 +7,8 @@ import { createVSIX } from '@vscode/vsce';
 const TARGETS = ['linux-x64', 'linux-arm64', 'darwin-arm64', 'win32-x64', 'win32-arm64'];
 const MAX_BYTES = 60e6;
 const CONTENT = ['README.md', 'CHANGELOG.md', 'LICENSE', 'dist', 'media', 'samples'];
-/** The command line, source maps, and the second copy of macOS's library, which nothing links to. */
-const LEFT_OUT = /dist.(cli\.cjs|onnxruntime)$|\.map$|libonnxruntime\.\d+\.\d+\.\d+\.dylib$/;
+/** This machine's runtime, source maps, and the second copy of macOS's library, which nothing links to. */
+const LEFT_OUT = /dist.onnxruntime$|\.map$|libonnxruntime\.\d+\.\d+\.\d+\.dylib$/;
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 for (const key of ['bin', 'scripts', 'allowScripts', 'devDependencies']) delete manifest[key];

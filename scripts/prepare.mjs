@@ -10,7 +10,10 @@ const { npm_config_global, npm_config_location, npm_config_global_prefix, npm_pa
 if (process.env._PACOTE_NO_PREPARE_ && (npm_config_global === 'true' || npm_config_location === 'global')) {
   const lib = process.platform === 'win32' ? '' : 'lib';
   const installed = join(npm_config_global_prefix, lib, 'node_modules', npm_package_name);
-  if (lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() && realpathSync(installed) === realpathSync('.')) {
+  if (
+    lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() &&
+    realpathSync(installed) === realpathSync('.')
+  ) {
     unlinkSync(installed);
     mkdirSync(installed);
   }

@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { LIMIT_MS } from '../until';
 import * as codeServer from './code-server';
 import * as desktop from './desktop';
 import { createProfile, ROOT, type LaunchOptions } from './profile';
@@ -29,7 +30,7 @@ export async function launch(options: LaunchOptions) {
   const profile = createProfile(options);
   removeAtExit(profile.home);
   const { page, close } = await vscode.openWindow(options, profile);
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(LIMIT_MS);
   await page.setViewportSize({ width: 1440, height: 860 });
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   return new Workbench(page, profile, close);

@@ -1,8 +1,12 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { name, version } from '../../../package.json';
 
 export const ROOT = resolve(__dirname, '../../..');
+
+/** What `npm run package` makes on this machine. */
+export const VSIX = join(ROOT, `${name}-${process.platform}-${process.arch}-${version}.vsix`);
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',

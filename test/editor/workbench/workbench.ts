@@ -1,5 +1,8 @@
-import { setTimeout } from 'node:timers/promises';
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
 import type { Page } from 'playwright-core';
+import { until } from '../until';
+import { Inspector } from './inspector';
 import type { Profile } from './profile';
 
 const THEMES = {
@@ -7,15 +10,6 @@ const THEMES = {
   dark: { name: 'Dark Modern', selector: '.vs-dark' },
   contrast: { name: 'Dark High Contrast', selector: '.hc-black' },
 };
-
-/** Polls until `read` gives something truthy, and returns it. */
-export async function until<T>(read: () => T | Promise<T>, limitMs = 90_000): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + limitMs; Date.now() < deadline; await setTimeout(100)) {
-    const value = await read();
-    if (value) return value;
-  }
-  throw new Error(`Gave up waiting for ${read}`);
-}
 
 /** The VS Code window, as a user works it. */
 export class Workbench {
@@ -28,6 +22,14 @@ export class Workbench {
   /** The document of the webview that is showing. */
   get webview() {
     return this.page.frameLocator('iframe.webview.ready >> visible=true').frameLocator('#active-frame');
+  }
+
+  get inspector() {
+    return new Inspector(this.webview);
+  }
+
+  get status() {
+    return this.page.locator('.statusbar-item[id$="patchlight.engine"]');
   }
 
   get quickInput() {
@@ -58,6 +60,21 @@ export class Workbench {
     return this.page.locator('.editor-instance .view-line', { hasText: text }).first();
   }
 
+  /** A button in an editor's title bar. */
+  action(name: string) {
+    return this.page.locator('.editor-actions').getByRole('button', { name });
+  }
+
+  /** Chooses from the context menu that is open. A menu ignores clicks just after it opens, so this uses a key. */
+  async menu(name: string) {
+    await this.page.getByRole('menuitem', { name }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
   notification(text: string | RegExp) {
     return this.page.locator('.notification-list-item', { hasText: text }).first();
   }
@@ -65,6 +82,34 @@ export class Workbench {
   /** A row of a tree in the side bar or the panel. */
   row(text: string | RegExp) {
     return this.page.locator('.part:is(.sidebar, .panel) .monaco-list-row', { hasText: text }).first();
+  }
+
+  /** Answers the modal dialog that is open, or about to be. */
+  async answer(button: string) {
+    await this.page.locator('.monaco-dialog-box').getByRole('button', { name: button }).click();
+  }
+
+  /** Answers the save dialog that is about to open, and which proposes a file with the same ending. */
+  async saveAs(path: string) {
+    await until(
+      async () => (await this.quickInput.isVisible()) && (await this.quickInput.inputValue()).endsWith(extname(path)),
+    );
+    await this.quickInput.fill(path);
+    await this.quickInput.press('Enter');
+    await until(() => existsSync(path));
+  }
+
+  /** Pastes at the cursor, which no editor setting reindents or completes. */
+  async paste(text: string) {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press('ControlOrMeta+V');
+  }
+
+  /** Replaces a whole line of the text editor, without saving. */
+  async rewriteLine(old: string | RegExp, text: string) {
+    await this.line(old).click({ position: { x: 1, y: 5 } });
+    await this.page.keyboard.press('ControlOrMeta+L');
+    await (text ? this.paste(`${text}\n`) : this.page.keyboard.press('Delete'));
   }
 
   async setTheme(theme: keyof typeof THEMES) {

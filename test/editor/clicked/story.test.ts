@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { until } from '../until';
+import { installed } from './session';
+
+const QUESTION = '"text": "Write a caption for the shop."';
+const ANSWER = '{ "role": "assistant", "content": "A cup of coffee on a saucer, next to a price tag." },';
+
+/** As a server would log it, with the picture inline. */
+const loggedRequest = (photo: string) => `{
+  "model": "captioner-v2",
+  "max_tokens": 32,
+  "messages": [
+    { "role": "user", "content": [
+      { "type": "image_url", "image_url": { "url": "data:image/jpeg;base64,${readFileSync(photo, 'base64')}" } },
+      { "type": "text",
+        ${QUESTION}
+      } ] },
+    ${ANSWER}
+  ]
+}
+`;
+
+describe('a ticket says that the captioner invented a price tag', function () {
+  this.bail(true);
+  const session = installed((folder) => {
+    writeFileSync(join(folder, 'ticket.json'), '');
+    return { settings: { 'patchlight.imageSize': 512 } };
+  });
+
+  it('runs the logged request, pasted into a file', async () => {
+    const { bench, file } = session;
+    await bench.openFile('ticket.json');
+    await bench.paste(loggedRequest(file('coffee.jpg')));
+    await bench.lens('Run').click();
+    await bench.inspector.verdict.waitFor({ timeout: 280_000 });
+    await bench.lens(/\d of \d objects doubtful/).waitFor();
+  });
+
+  it('underlines the price tag, with a risk and the reasons', async () => {
+    const { bench } = session;
+    assert.match((await bench.inspector.word('price').getAttribute('aria-label'))!, /risk (high|\d+%|>99%)/);
+    await bench.inspector.word('price').click();
+    await bench.inspector.selection.getByRole('heading', { name: 'price tag' }).waitFor();
+    assert.ok((await bench.inspector.selection.locator('.reasons li').count()) > 0);
+    await bench.page.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
+  });
+
+  it('steps through the layers', async () => {
+    const { inspector } = session.bench;
+    await inspector.showMap('Attention');
+    const before = await inspector.map();
+    await inspector.layer.press('ArrowRight');
+    await until(async () => (await inspector.map()) !== before);
+  });
+
+  it('masks the region, beside a random mask and no image at all', async () => {
+    const { inspector } = session.bench;
+    await inspector.button('Mask region').click();
+    const result = inspector.frame.getByRole('status', { name: 'Mask result' });
+    await until(async () => (await result.innerText()).split('%').length > 4);
+    assert.match(await result.innerText(), /random[^]*no image/i);
+  });
+
+  it('records that the finding is right', async () => {
+    const { bench, file } = session;
+    await bench.inspector.button('It is not there').click();
+    await bench.inspector.frame.getByRole('button', { name: 'It is not there', pressed: true }).waitFor();
+    const { image, absent } = JSON.parse(readFileSync(file('patchlight-labels.jsonl'), 'utf8'));
+    assert.deepEqual(absent, ['price tag']);
+    assert.deepEqual(readFileSync(file(image)), readFileSync(file('coffee.jpg')));
+  });
+
+  it('edits the prompt, and compares', async () => {
+    const { bench } = session;
+    await bench.rewriteLine('Write a caption', '"text": "In one sentence, name only what you can see."');
+    await bench.rewriteLine('assistant', '');
+    await bench.lens('Stale').waitFor();
+    await bench.lens('Compare').click();
+    await bench.inspector.frame.getByRole('region', { name: 'Objects' }).getByText('price tag').waitFor();
+    await bench.inspector.button('Score the earlier answer').click();
+    await bench.inspector.frame.getByRole('region', { name: 'Token by token' }).waitFor();
+    await bench.inspector.button('Close comparison').click();
+  });
+
+  it('keeps the image as a regression case, which passes', async () => {
+    const { bench, file } = session;
+    await bench.action('Keep as a Regression Case').click();
+    await bench.page.locator('.quick-input-list .monaco-list-row', { hasText: 'price tag' }).waitFor();
+    await bench.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await bench.lens('Test 1 case').click();
+    assert.match(readFileSync(file('regressions/ticket.prompty'), 'utf8'), /never:[^]*price tag[^]*name only what/);
+    await bench.page
+      .locator('.testing-run-glyph:is(.codicon-testing-passed-icon, .codicon-testing-failed-icon)')
+      .waitFor();
+  });
+
+  it('exports a report for the pull request', async () => {
+    const { bench, file } = session;
+    await bench.command('View: Show Patchlight');
+    await bench.page.locator('.sidebar .monaco-list-row', { hasText: 'ticket.json' }).last().click();
+    await bench.inspector.word('price').waitFor();
+    await bench.inspector.button('Export').click();
+    await bench.pick('Markdown');
+    await bench.saveAs(file('report.md'));
+    assert.match(readFileSync(file('report.md'), 'utf8'), /price tag[^]*SmolVLM-256M-Instruct/);
+  });
+});
