@@ -20,10 +20,17 @@ export function printable(text: string): string {
 
 export const oneLine = (text: string) => printable(text.trim()).replace(/\s+/g, ' ');
 
-/** Takes a progress bar off the screen. It comes back at its next update. */
-export function clearStatus(): void {
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+let status = '';
+
+/** A terminal's last line, which the next one replaces. Anything printed takes it off the screen. */
+export function showStatus(text: string): void {
+  if (!process.stderr.isTTY || text === status) return;
+  status = text;
+  // Wrapping is off while it is written, so that a long line is cut and stays one line.
+  process.stderr.write(`\r\x1b[K\x1b[?7l${text}\x1b[?7h`);
 }
+
+export const clearStatus = () => showStatus('');
 
 /** Prints a line of results, and waits for a slow reader. */
 export async function print(text: string): Promise<void> {

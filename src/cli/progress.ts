@@ -1,9 +1,11 @@
 import type { Progress } from '../core/run/progress';
-import { clearStatus, note, oneLine } from './output';
+import { clearStatus, note, oneLine, showStatus } from './output';
 
 const BAR_WIDTH = 24;
-/** Milliseconds between updates: on a terminal, and in a log, where each is a line. */
-const INTERVAL = process.stderr.isTTY ? 80 : 10_000;
+/** In a log, each update is a line. */
+const LOG_INTERVAL_MS = 10_000;
+/** Work in flight ends in bursts, so its first few items say little of the time left. */
+const SETTLED_COUNT = 16;
 
 export function duration(seconds: number): string {
   if (seconds < 59.5) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
@@ -11,14 +13,7 @@ export function duration(seconds: number): string {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-let shownAt = performance.now();
-
-function showStatus(text: string, now = false): void {
-  if (performance.now() - shownAt < INTERVAL && !(now && process.stderr.isTTY)) return;
-  shownAt = performance.now();
-  if (!process.stderr.isTTY) return note(text);
-  process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
-}
+let loggedAt = performance.now();
 
 /** A bar with the time left. Printing anything takes it off the screen until its next update. */
 export class ProgressBar {
@@ -51,9 +46,15 @@ export class ProgressBar {
       this.label,
       process.stderr.isTTY && '█'.repeat(filled).padEnd(BAR_WIDTH, '░'),
       `${Math.round(done)}/${Math.round(total)} ${this.unit}`,
-      done > skipped && done < total && `${duration(secondsEach * (total - done))} left`,
+      done - skipped >= Math.min(SETTLED_COUNT, (total - skipped) / 2) &&
+        done < total &&
+        `${duration(secondsEach * (total - done))} left`,
     ];
-    showStatus(parts.filter(Boolean).join('  '), true);
+    const text = parts.filter(Boolean).join('  ');
+    showStatus(text);
+    if (process.stderr.isTTY || performance.now() - loggedAt < LOG_INTERVAL_MS) return;
+    loggedAt = performance.now();
+    note(text);
   }
 
   stop(): void {
@@ -80,11 +81,10 @@ export function showProgress(): (progress: Progress) => void {
 export function showStages(): (progress: Progress) => void {
   let answer = '';
   return (progress) => {
-    if (!process.stderr.isTTY) return;
-    if (progress.stage === 'load') showStatus(`Loading ${oneLine(progress.model)}`, true);
-    if (progress.stage === 'vision') showStatus(`Looking at tile ${progress.done} of ${progress.total}`, true);
-    if (progress.stage === 'prefill') showStatus(`Reading token ${progress.done} of ${progress.total}`, true);
-    if (progress.stage === 'token') showStatus(oneLine((answer += progress.text)).slice(-60));
-    if (progress.stage === 'detect') showStatus('Checking each object', true);
+    if (progress.stage === 'load') showStatus(`Loading ${oneLine(progress.model)}`);
+    if (progress.stage === 'vision') showStatus(`Looking at tile ${progress.done} of ${progress.total}`);
+    if (progress.stage === 'prefill') showStatus(`Reading token ${progress.done} of ${progress.total}`);
+    if (progress.stage === 'token') showStatus(oneLine((answer = (answer + progress.text).slice(-70))));
+    if (progress.stage === 'detect') showStatus('Checking each object');
   };
 }

@@ -44,6 +44,10 @@ async function run(paths: string[], flags: Flags, session: Session): Promise<voi
   const { out, shard, answer, span: spans } = flags;
   const input = await session.chosen(await inputOf(paths, flags, session));
   const file = out?.toLowerCase().endsWith(RUN_EXTENSION) ? out : undefined;
+  if (out && /\.(jsonl?|html|csv|md|sarif|xml)$/i.test(out))
+    throw new InputError(
+      `${out}: --out saves runs, in a ${RUN_EXTENSION} file or a folder; patchlight report exports them`,
+    );
   if (file && input.count > 1)
     throw new InputError(`${file}: holds one run, and there are ${input.count} cases; give --out a folder`);
 

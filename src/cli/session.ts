@@ -28,8 +28,12 @@ export interface SessionFlags extends SettingsFlags {
 export function addSessionOptions(command: Command): Command {
   command
     .option('--input <name=value>', "a value for a prompt file's input; repeatable", repeated(parseInput))
-    .option('--case <text>', 'only the cases with this in their names')
-    .option('--allow-host <host>', "fetch image URLs from this host, or with '*' from any; repeatable", repeated(String));
+    .option('--case <text>', 'only the case of this name, or else those with it in their names')
+    .option(
+      '--allow-host <host>',
+      "fetch image URLs from this host, or with '*' from any; repeatable",
+      repeated(String),
+    );
   return addSettingsOptions(command);
 }
 
@@ -67,11 +71,13 @@ export class Session {
     if (wanted === undefined) return input;
     const cases = [];
     for await (const each of input.cases) {
-      const isBrokenFile = each.messages.length === 0;
-      if (isBrokenFile || each.name.toLowerCase().includes(wanted)) cases.push(each);
+      // A prompt that is too broken to list its cases may hold the wanted one.
+      const isBroken = each.messages.length === 0 && /\.prompty?$/i.test(each.name);
+      if (isBroken || each.name.toLowerCase().includes(wanted)) cases.push(each);
     }
     if (cases.length === 0) throw new InputError(`--case ${this.flags.case}: no case has this in its name`);
-    return listed(cases);
+    const exact = cases.filter(({ name, messages }) => name.toLowerCase() === wanted || messages.length === 0);
+    return listed(exact.some(({ messages }) => messages.length > 0) ? exact : cases);
   }
 
   readonly prepare = async (each: Case): Promise<Request> => {

@@ -14,21 +14,31 @@ export function comparisonText(runs: Pair<RunSummary>, comparison: Comparison): 
   const objects = [
     ...gained.map((mention) => [objectCell(mention), '', riskCell(mention, runs.after), green('gained')]),
     ...lost.map((mention) => [objectCell(mention), riskCell(mention, runs.before), '', red('lost')]),
-    ...kept.map(({ before, after }) => [objectCell(after), riskCell(before, runs.before), riskCell(after, runs.after), '']),
+    ...kept.map(({ before, after }) => [
+      objectCell(after),
+      riskCell(before, runs.before),
+      riskCell(after, runs.after),
+      '',
+    ]),
   ];
   const sections = [
-    [`${red('Before:')} ${heading(runs.before)}`, `${green('After:')} ${heading(runs.after)}`],
-    [indented(text.map(changeText).join(''))],
+    [`${red('Before:')} ${heading(runs.before)}`],
+    !tokens && [sideText(text, 'removed')],
+    [`${green('After:')} ${heading(runs.after)}`],
+    [sideText(text, 'added')],
     objects.length > 0 && table(['Object', 'Risk before', 'Risk after', ''], objects, [1, 2]),
     tokens ? tokenTable(tokens) : [indented(dim('Add --same-answer to see how each token changes.'))],
   ];
   return sections.flatMap((lines) => (lines ? lines.join('\n') : [])).join('\n\n');
 }
 
-/** Marked as `git diff --word-diff` does. */
-function changeText({ kind, text }: TextChange): string {
-  const shown = printable(text);
-  return { same: shown, removed: red(`[-${shown}-]`), added: green(`{+${shown}+}`) }[kind];
+/** One run's answer, with what the other lacks marked. Interleaved, two generated answers are unreadable. */
+function sideText(text: TextChange[], own: 'removed' | 'added'): string {
+  const paint = own === 'removed' ? red : green;
+  const pieces = text.map(({ kind, text }) =>
+    kind === 'same' ? printable(text) : kind === own ? paint(printable(text)) : '',
+  );
+  return indented(pieces.join(''));
 }
 
 function tokenTable(tokens: TokenChange[]): string[] {

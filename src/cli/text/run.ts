@@ -53,9 +53,10 @@ function objectTable(run: RunSummary): string[] {
   const objects = riskiestFirst(run.mentions);
   const rows = objects.map((mention) => {
     const { sign, paint } = styleOf(mention, run);
-    return [objectCell(mention), riskCell(mention, run), mention.calibrated ? bar(mention.risk, paint) : '', paint(sign)];
+    const gauge = mention.calibrated ? `${bar(mention.risk, paint)} ` : '';
+    return [objectCell(mention), riskCell(mention, run), gauge + paint(sign)];
   });
-  const [header, ...lines] = table(['Object', 'Risk', '', ''], rows, [1]);
+  const [header, ...lines] = table(['Object', 'Risk', ''], rows, [1]);
   const reasons = ({ flagged, reasons }: Mention) =>
     flagged ? reasons.map((reason) => indented(dim(`· ${oneLine(reason)}`), 4)) : [];
   return [header, ...lines.flatMap((line, row) => [line, ...reasons(objects[row])]), ''];
@@ -67,7 +68,7 @@ export function runText(run: RunSummary, smallPrint: boolean): string {
   const paint = { doubtful: red, unchecked: yellow, clean: green }[status];
   const isUncalibrated = run.mentions.some(({ calibrated }) => !calibrated);
   const notes = [
-    isUncalibrated && 'Low, medium and high are uncalibrated: they were not measured for this model or kind of word.',
+    isUncalibrated && 'Low, medium and high are uncalibrated: not measured for this model or word.',
     SCOPE,
   ];
   return [

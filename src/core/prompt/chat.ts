@@ -63,7 +63,7 @@ export class ChatReader {
       const part = valueAt(this.root, place);
       const text = isRecord(part) ? this.find(place, 'text', 'value') : place;
       const type = isRecord(part) ? (part.type ?? part.kind ?? (text ? 'text' : 'image')) : 'text';
-      if (text && ['text', 'input_text', 'output_text'].includes(type as string)) this.readText(text);
+      if (['text', 'input_text', 'output_text'].includes(type as string)) this.readText(text ?? place);
       else if (['image', 'image_url', 'input_image'].includes(type as string)) this.readImage(place);
       else this.refuse(place, `A part of type ${JSON.stringify(type)} is not supported; use text and images.`);
     }
@@ -84,7 +84,7 @@ export class ChatReader {
 
   private readText(path: Path): void {
     const text = valueAt(this.root, path);
-    if (typeof text !== 'string') return void this.refuse(path, 'Expected text.');
+    if (typeof text !== 'string') return void this.refuse(path, 'This part has no text.');
     const { line } = this.locate(path).start;
     const pieces = text.split(PLACEHOLDER);
     for (const [index, piece] of pieces.entries()) {

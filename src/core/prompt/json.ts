@@ -1,4 +1,5 @@
 import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { clip } from '../text';
 import { ChatReader } from './chat';
 import { Conversation } from './conversation';
 import type { Problem, Prompt, PromptCase } from './prompt';
@@ -8,12 +9,6 @@ import { settingsPath, validate } from './validate';
 
 const isMessage = (value: unknown) => isRecord(value) && ('role' in value || 'from' in value);
 
-/** Whether a file of several lines has a value on each. Endings are often wrong, so they only settle a doubt. */
-export function isJsonLines(firstLine: string, fileName: string): boolean {
-  if (/^(\{.*\}|\[.*\])$/s.test(firstLine.trim())) return true;
-  return !/^([[{]$|\/[/*])/.test(firstLine.trim()) && !/\.json$/i.test(fileName);
-}
-
 /** One JSON value: a request, a list of messages, or a list of requests. `firstLine` is its place in the file. */
 export function parseJson(text: string, firstLine = 0): Pick<Prompt, 'cases' | 'problems'> {
   const source = new Source(text, firstLine);
@@ -21,26 +16,32 @@ export function parseJson(text: string, firstLine = 0): Pick<Prompt, 'cases' | '
     cases: [],
     problems: [error('syntax', `This is not valid JSON: ${cause}.`, source.range(offset))],
   });
+  if (!source.text.trim()) return fail('it is empty');
   const errors: ParseError[] = [];
   let tree: Node;
   let value: unknown;
   try {
-    tree = parseTree(source.text, errors, { allowTrailingComma: true })!;
+    tree = parseTree(withoutNaN(source.text), errors, { allowTrailingComma: true })!;
     value = errors.length === 0 && getNodeValue(tree);
   } catch {
     return fail('it is nested too deeply');
   }
-  for (const { error: code, offset } of errors)
-    return fail(
-      printParseErrorCode(code)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase(),
-      offset,
-    );
+  for (const { error: code, offset } of errors) {
+    const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+    const found = clip(source.text.slice(offset, offset + 30).split('\n')[0], 20);
+    return fail(`${cause.toLowerCase()} at ${found ? `“${found}”` : 'its end'}`, offset);
+  }
 
   if (!Array.isArray(value) || value.length === 0 || isMessage(value[0]))
     return { cases: [readRow(value, locator(tree, source))], problems: [] };
   return { cases: value.map((row, index) => readRow(row, locator(tree.children![index], source))), problems: [] };
+}
+
+/** Python logs NaN and Infinity, which JSON lacks. Each becomes an empty string of the same length. */
+function withoutNaN(text: string): string {
+  if (!/[:,[]\s?(NaN|-?Infinity)\b/.test(text)) return text;
+  const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"?|(NaN|-?Infinity)/g;
+  return text.replace(stringOrNumber, (match, number) => (number ? '""'.padEnd(match.length) : match));
 }
 
 /** A line of JSON Lines. A fault there is its own case's, so that the other lines still run. */

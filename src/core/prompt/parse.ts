@@ -1,7 +1,8 @@
 import { LIMITS, megabytes } from '../limits';
 import { readDotprompt } from './dotprompt';
 import { FrontMatter } from './front-matter';
-import { isJsonLines, parseJson, parseJsonLine } from './json';
+import { parseJson, parseJsonLine } from './json';
+import { isJsonLines, isRow } from './json-lines';
 import type { ParseOptions, Problem, Prompt } from './prompt';
 import { readPrompty } from './prompty';
 import { error, Fatal, Source } from './source';
@@ -15,7 +16,7 @@ const templated =
     templateCases(new FrontMatter(source, options.include), read, options);
 
 const json: Parser = ({ text }, _, fileName) => {
-  const rows = text.split('\n').flatMap((row, line) => (row.trim() ? { row, line } : []));
+  const rows = text.split('\n').flatMap((row, line) => (isRow(row) ? { row, line } : []));
   const { cases, problems } =
     rows.length > 1 && isJsonLines(rows[0].row, fileName)
       ? { cases: rows.flatMap(({ row, line }) => parseJsonLine(row, line)), problems: [] }

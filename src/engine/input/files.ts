@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, messageOf } from '../../core/errors';
 import { LIMITS, megabytes } from '../../core/limits';
+import { isRow } from '../../core/prompt/json-lines';
 
 /** "no such file or directory", without the code and the absolute path that Node adds. */
 export function causeOf(error: unknown): string {
@@ -52,7 +53,7 @@ export interface Line {
   text: () => string;
 }
 
-/** The lines that are not blank, in constant memory. */
+/** The lines of JSON Lines that are neither blank nor comments, in constant memory. */
 export async function* readLines(path: string, name = path): AsyncGenerator<Line> {
   checkedSize(path, Infinity, name);
   let pieces: Buffer[] = [];
@@ -65,7 +66,7 @@ export async function* readLines(path: string, name = path): AsyncGenerator<Line
       if (tooLong) throw new InputError(`${place}: the line is over the limit of ${megabytes(LIMITS.promptBytes)}`);
       return decodeText(bytes, place).trimEnd();
     };
-    if (tooLong || bytes.toString().trim()) yield { line, text };
+    if (tooLong || isRow(bytes.toString())) yield { line, text };
     [pieces, length, line] = [[], 0, line + 1];
   }
 

@@ -2,7 +2,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, messageOf } from '../../core/errors';
-import { failedCase, isJsonLines, parseJsonLine } from '../../core/prompt/json';
+import { failedCase, parseJsonLine } from '../../core/prompt/json';
+import { isJsonLines } from '../../core/prompt/json-lines';
 import { promptFormat } from '../../core/prompt/parse';
 import { error, isError, Source } from '../../core/prompt/source';
 import { RUN_EXTENSION } from '../../core/run/file';

@@ -43,6 +43,6 @@ describe('The command line, without a model,', () => {
   it("compares saved runs, and keeps an answer's escape codes off the terminal", async () => {
     const { code, stdout } = await patchlight(['compare', 'a.patchlight', 'b.patchlight'], folder);
     assert.equal(code, 0);
-    assert.match(stdout, /A cup and \[-two-\]\{\+\ufffd\[H\+\} dogs\./);
+    assert.match(stdout, /A cup and two dogs\.\n\nAfter: [^]*A cup and \ufffd\[H dogs\./);
   });
 });

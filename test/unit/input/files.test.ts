@@ -11,7 +11,10 @@ import { all, folderWith, RUN_FIXTURE } from '../../files';
 describe('Files', () => {
   it('give the lines that a split would, across chunks', async () => {
     const path = join(folderWith(), 'a.jsonl');
-    const line = fc.oneof(fc.constantFrom('', ' ', 'é😀'.repeat(15_000)), fc.string());
+    const line = fc.oneof(
+      fc.constantFrom('', ' ', 'é😀'.repeat(15_000)),
+      fc.string().map((text) => `{${text}`),
+    );
     const property = fc.asyncProperty(
       fc.array(line, { maxLength: 6 }),
       fc.constantFrom('\n', '\r\n'),

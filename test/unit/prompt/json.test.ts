@@ -56,6 +56,12 @@ describe('Messages as JSON', () => {
     }
   });
 
+  it("takes Python's NaN for no value, and skips comment lines", () => {
+    const row = '{"image": "a.jpg", "prompt": "Is it: NaN", "latency": NaN, "seed": -Infinity}';
+    const cases = casesOf(`# A log\n${row}\n// More\n${row}`, 'a.jsonl');
+    assert.deepEqual(cases.map(transcript), [['user: <a.jpg>Is it: NaN'], ['user: <a.jpg>Is it: NaN']]);
+  });
+
   it('keeps a bad line to its own case', () => {
     const good = JSON.stringify(openai);
     const { cases, problems } = parsePrompt(['{"cut": [', good, '', '7', good].join('\n'), 'a.jsonl');
