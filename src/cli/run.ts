@@ -53,7 +53,7 @@ async function run(paths: string[], flags: Flags, session: Session): Promise<voi
 
   let whole: Run | undefined;
   const prepare = async (each: Case): Promise<Request> => ({
-    ...(await session.prepare(each)),
+    ...(await session.prepare(answer ? { ...each, answer: undefined } : each)),
     ...(answer !== undefined && { answer }),
     ...(spans && { spans }),
   });

@@ -3,10 +3,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { InputError } from '../core/errors';
+import { sum } from '../core/math';
 import { isImageName } from '../core/prompt/images';
 import { isError } from '../core/prompt/source';
 import type { Request } from '../core/run/request';
-import type { Run } from '../core/run/run';
+import type { Run, RunImage } from '../core/run/run';
+import { plural } from '../core/text';
 import { Engine } from '../engine/engine';
 import type { Case } from '../engine/input/cases';
 import { shownUrl } from '../engine/input/download';
@@ -14,8 +16,11 @@ import { listed, type Input, type InputOptions } from '../engine/input/inputs';
 import { relativePath } from '../engine/input/paths';
 import { describeProblem, toRequest, type RequestOptions } from '../engine/input/request';
 import { addSettingsOptions, repeated, settingsFrom, type SettingsFlags } from './options';
-import { clearStatus, warn } from './output';
+import { clearStatus, note, warn } from './output';
 import { showProgress, showStages } from './progress';
+
+/** A phone photo is 15,000 for Qwen, which takes minutes. */
+const MANY_IMAGE_TOKENS = 4000;
 
 export interface SessionFlags extends SettingsFlags {
   prompt?: string;
@@ -96,9 +101,17 @@ export class Session {
       onProgress: (progress) => {
         this.showModel(progress);
         showStage?.(progress);
+        if (progress.stage === 'prompt' && !request.settings.imageSize) this.noteSize(progress.images);
       },
     });
   };
+
+  private noteSize(images: RunImage[]): void {
+    const tokens = sum(images.map((image) => image.tokens));
+    if (tokens <= MANY_IMAGE_TOKENS || this.warned.has('size')) return;
+    this.warned.add('size');
+    note(`At the checkpoint's own size this takes ${plural(tokens, 'image token')}. --image-size 1024 is faster.`);
+  }
 
   /** Does `work`, and ends the engine whatever comes of it. */
   static async with(flags: SessionFlags, work: (session: Session) => Promise<void>): Promise<void> {

@@ -16,6 +16,7 @@ const series = z.custom<number[]>(
   'expected a list of numbers',
 );
 
+const words = z.array(z.string()).optional();
 const span = { start: index, end: index };
 const size = { width: z.number().positive(), height: z.number().positive() };
 const rectangle = object({ x: z.number(), y: z.number(), ...size });
@@ -59,8 +60,9 @@ const request = object({
   }),
   answer: z.union([z.string(), z.array(index)]).optional(),
   prefix: z.array(index).optional(),
-  banned: z.array(z.string()).optional(),
+  banned: words,
   spans: z.array(object(span)).optional(),
+  expect: object({ maxRisk: z.number().optional(), mentions: words, never: words }).optional(),
 });
 
 const model = object({

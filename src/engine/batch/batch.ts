@@ -54,7 +54,7 @@ export async function* runBatch(
     }
     // Named by the item, the temporary file that a kill leaves is the one that the next attempt replaces.
     if (file) await saveRun(join(folder!, file), run, item);
-    const { maps: _maps, ...summary } = run;
+    const summary = { ...run, maps: undefined }; // Finished cases wait their turn, and maps are large.
     return { case: each, item, run: summary, file };
   }
 

@@ -10,7 +10,7 @@ import type { Settings } from '../../core/run/request';
 import { checkedSize, readText } from './files';
 import { locateImage, type CaseImage } from './images';
 import { includeFrom } from './include';
-import { imagesIn, isPattern, relativePath } from './paths';
+import { imagesIn, isPattern, localPath, relativePath } from './paths';
 
 export interface Case extends PromptCase {
   name: string;
@@ -71,7 +71,12 @@ export async function resolveCase(
     return image;
   });
 
-  const resolved = { ...written, name, file, images, problems, settings: withPaths(written.settings, folder) };
+  const resolved = { ...written, name, file, images, problems };
+  try {
+    resolved.settings = withPaths(written.settings, folder);
+  } catch (cause) {
+    problems.push(error('invalid-setting', messageOf(cause), written.range));
+  }
   if (!pattern) return [resolved];
   const { target } = pattern;
   const matches = await imagesIn(folder, target, signal);
@@ -91,8 +96,8 @@ export function withPaths<T extends Partial<Settings>>(settings: T, folder: stri
   const resolved = { ...settings };
   for (const key of ['model', 'adapter', 'detector'] as const) {
     const name = settings[key];
-    const isLocal = name && !/^[\\/]{2}/.test(name) && (name.startsWith('.') || existsSync(resolve(folder, name)));
-    if (isLocal) resolved[key] = resolve(folder, name);
+    const path = name && localPath(folder, name);
+    if (path && (name.startsWith('.') || existsSync(path))) resolved[key] = path;
   }
   return resolved;
 }

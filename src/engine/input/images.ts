@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
@@ -8,7 +7,7 @@ import type { ImageReference } from '../../core/prompt/prompt';
 import type { RequestImage } from '../../core/run/request';
 import { download, shownUrl, type DownloadOptions } from './download';
 import { readBytes } from './files';
-import { relativePath } from './paths';
+import { localPath, relativePath } from './paths';
 
 /** With neither `path` nor `url`, the target is the image's own data. */
 export interface CaseImage extends ImageReference {
@@ -25,10 +24,7 @@ export function locateImage(reference: ImageReference, folder: string): CaseImag
   if (/^[a-z][\w+.-]+:\/\//i.test(target) && !/^file:/i.test(target))
     throw new InputError(`${target.split('?')[0]}: an image is a path, or a file:, data: or https: URL`);
 
-  const paths = spellings(target).map((name) => resolve(folder, name));
-  // Merely looking at another machine's share would send it the user's Windows credentials.
-  if (paths.some((path) => path.startsWith('\\\\') && parse(path).root !== parse(folder).root))
-    throw new InputError(`${target}: is on a network share; copy it beside the prompt`);
+  const paths = spellings(target).map((name) => localPath(folder, name));
   return { ...reference, path: paths.find((path) => existsSync(path)) ?? paths[0] };
 }
 

@@ -1,11 +1,20 @@
-import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { glob, globSync, isDynamicPattern } from 'tinyglobby';
+import { InputError } from '../../core/errors';
 import { isImageName } from '../../core/prompt/images';
 
 /** A path as it is shown and stored: from `root`, with forward slashes, and never absolute. */
 export function relativePath(root: string, path: string): string {
   const way = relative(root, path);
   return isAbsolute(way) ? basename(path) : way.replaceAll(sep, '/'); // Absolute if on another drive.
+}
+
+/** Resolves a path that a stranger's file names. Merely looking at a network share sends it Windows credentials. */
+export function localPath(folder: string, name: string): string {
+  const path = resolve(folder, name);
+  if (path.startsWith('\\\\') && parse(path).root !== parse(folder).root)
+    throw new InputError(`${name}: is on a network share; copy it beside the prompt`);
+  return path;
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -11,6 +11,7 @@ import { withPaths } from './cases';
 import { shownUrl } from './download';
 import { loadImage, locateImage, type CaseImage } from './images';
 import { openInput } from './inputs';
+import { localPath } from './paths';
 import type { RequestOptions } from './request';
 
 /** `runPath` is the run's file, if it has one: the run may have been made from a folder above it. */
@@ -34,7 +35,7 @@ export async function requestOf(
   }
   const { settings } = run.request;
   const local = [settings.model, settings.adapter, settings.detector].find((name) => name?.startsWith('.')) ?? '';
-  const root = [...roots].find((folder) => existsSync(resolve(folder, local))) ?? options.root;
+  const root = [...roots].find((folder) => existsSync(localPath(folder, local))) ?? options.root;
   return { ...run.request, root, images, settings: { ...withPaths(settings, root), ...options.overrides } };
 }
 

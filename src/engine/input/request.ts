@@ -67,5 +67,6 @@ export async function toRequest(each: Case, options: RequestOptions): Promise<Re
     images,
     settings: { ...DEFAULT_SETTINGS, ...defaults, ...each.settings, ...overrides },
     ...(each.answer && { answer: each.answer.text }),
+    ...(each.expect && { expect: each.expect }),
   };
 }

@@ -14,7 +14,7 @@ import { all, folderWith, storedRun } from '../../files';
 const run = storedRun();
 
 /** A folder of `count` images, and a batch over it whose engine notes its work. */
-function batchOf(count, fail = (_name): unknown => undefined) {
+function batchOf(count, fail: (name: string) => unknown = () => undefined) {
   const root = folderWith(Object.fromEntries(range(count).map((i) => [`images/${i}.jpg`, `image ${i}`])));
   const executed: string[] = [];
   const execute = async ({ name }) => {

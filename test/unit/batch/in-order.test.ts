@@ -26,7 +26,8 @@ describe('inOrder', () => {
   });
 
   it('works on past a slow item, but not without bound', async () => {
-    let [started, release] = [0, (_: number) => {}];
+    let started = 0;
+    let release;
     const results = inOrder(range(1000), 4, (item) =>
       started++ ? Promise.resolve(item) : new Promise((resolve) => (release = resolve)),
     );
