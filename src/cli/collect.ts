@@ -87,6 +87,6 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
     await engine.stop();
   }
   note(
-    `Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} were already there` : ''}.`,
+    `Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} already there` : ''}.`,
   );
 }

@@ -63,21 +63,26 @@ export const MODIFIERS =
   leather light male marble metal mini plaid plastic silver steel stone tile vintage wicker wood`);
 
 export const MORE_THINGS = wordSet(`
-  air_plane animal badge banner baseball basketball billboard book branch brush cell_phone chain chihuahua cloud coin
-  computer_mouse court coworker crosswalk crowd desktop doberman donkey doughnut drone earbud field fire firetruck
-  food football forest french_fries fries frisbee hairdryer hoodie hot_dog iphone kite kitty label labrador
-  laptop_computer lawn leg light logo longboard macbook magazine menu microwave mobile_phone motor_bike motor_cycle
-  netbook notebook pallet park parking_lot person pitbull poster potted_plant racket receipt remote remote_control
-  rottweiler sign ski_resort smartphone smoke sports_ball sticker stop_light stop_sign stoplight stovetop street_light
-  street_sign suit_case suv table tablet tag teddybear television ticket traffic_light traffic_signal van volleyball
-  wave wetsuit wine_glass`);
+  advertisement air_plane animal arrow atm badge banknote banner barcode baseball basketball billboard book branch
+  brochure brush bus_stop business_card calendar campfire carton cell_phone certificate chain chihuahua cloud coin
+  computer_mouse court coworker credit_card crosswalk crowd cube desktop doberman document donkey doughnut drone
+  dumpster earbud exit_sign field fire firetruck flyer folder food football forest french_fries fries frisbee
+  game_controller gift hairdryer hard_hat hoodie hot_dog iphone kite kitty label labrador laptop_computer lawn leg
+  light logo longboard macbook magazine medal menu microwave mobile_phone money motor_bike motor_cycle mug name_tag
+  netbook newspaper notebook pallet park parking_lot passport path person pitbull playground poster potted_plant
+  power_outlet price_tag qr_code racket receipt remote remote_control ring road_sign rottweiler saucer saw sign
+  ski_resort smartphone smartwatch smoke solar_panel sports_ball sticker sticky_note stop_light stop_sign stoplight
+  stovetop street_light street_sign suit_case suv t-shirt table tablet tag teaspoon teddybear television ticket
+  traffic_cone traffic_light traffic_signal trophy tv_stand van volleyball wave wetsuit whisker whiteboard wine_glass
+  wrench`);
 
 /** Parts of a picture, places in it, and words too general to be found or not found. */
 export const NOT_THINGS = wordSet(`
-  accessory addition air apparel architecture art attire back backdrop base body centerpiece closeup collage component
-  composite_material cover covering creation decor decoration depth device enclosure equipment fabric facility facing
-  figure finish fixture focal_point form frame friend gear good ground helping horseback image layer left_hand level
-  life mark marking match material member mix mixture object opening outdoors owner part photo photograph picture
-  piece place plaid portrait product professional representation rest right_hand road_surface round section serving
-  setup shot side snapshot spot square stand strip stripe structure stuff style subject substance surface system
-  texture thing top transit transport transportation trim type unit upside viewer vintage way work world`);
+  accessory addition air apparel architecture art attire back backdrop base body centerpiece closeup collage companion
+  component composite_material cover covering creation decor decoration depth device enclosure equipment fabric
+  facility facing figure finish fixture focal_point form frame friend gear good ground guide helping horseback image
+  infrastructure ingredient layer left_hand level life mark marking match material member mix mixture object observer
+  opening outdoors owner part participant photo photograph picture piece place plaid portrait print product
+  professional reader representation rest right_hand road_surface round section serving setup shot side snapshot spot
+  square stand staple strip stripe structure stuff style subject substance surface system texture thing top transit
+  transport transportation treat trim type unit upside user viewer vintage way work world`);

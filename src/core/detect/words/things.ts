@@ -30,7 +30,9 @@ export interface Phrase {
 const LONGEST_COMPOUND = 3;
 /** After these, "to" is a preposition and starts no infinitive. */
 const BEFORE_PREPOSITION_TO = wordSet('next close adjacent attached due tied connected similar back up');
-const NOUNS_TOO = wordSet('orange remote male female adult pedestrian equestrian uniform net');
+const NOUNS_TOO = wordSet(
+  'orange lime olive peach rose salmon remote male female adult pedestrian equestrian uniform net',
+);
 const GAMES = wordSet('baseball basketball football volleyball');
 const PLAYING = wordSet('play plays played playing game');
 /** The camera that one looks at took the picture, and is not in it. */
@@ -56,7 +58,7 @@ export function findThings(words: string[]): Phrase[] {
 function isThingAt(words: string[], at: number): boolean {
   const [before = '.', word, after = '.'] = [words[at - 1], words[at], words[at + 1]];
   if (!namesThing(word) || isVerb(words, at)) return false;
-  if (word === 'can') return DETERMINERS.has(before) || (isAdjective(before) && !asVerb(after));
+  if (word === 'can' || word === 'saw') return DETERMINERS.has(before) || (isAdjective(before) && !asVerb(after));
   if (GAMES.has(word) && (PLAYING.has(before) || (before === 'of' && PLAYING.has(words[at - 2])))) return false;
   if (isAdjective(word) && !standsAlone(words, at)) return false;
   const lead = words.slice(Math.max(0, at - 9), at).join(' ');
@@ -71,7 +73,7 @@ function standsAlone(words: string[], at: number): boolean {
   if (!NOUNS_TOO.has(word)) return false;
   if (continuesPhrase(words, at + 1) || (['and', 'or', ','].includes(after) && isAdjective(next))) return false;
   return (
-    DETERMINERS.has(before) || (word === 'orange' ? /^(sliced|peeled|ripe|fresh|whole)$/.test(before) : !BE.has(before))
+    DETERMINERS.has(before) || (COLOURS.has(word) ? /^(sliced|peeled|ripe|fresh|whole)$/.test(before) : !BE.has(before))
   );
 }
 

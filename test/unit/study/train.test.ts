@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { assertRefused, patchlight } from '../../command';
+import { folderWith } from '../../files';
+import { collectionOf, MODEL } from './synthetic';
+
+describe('patchlight train and eval', () => {
+  const folder = folderWith();
+  const [first, second, others] = [collectionOf(50), collectionOf(50, 40), collectionOf(80, 85)];
+  const run = (...args: string[]) => patchlight(args, folder);
+  let training;
+  before(async () => {
+    writeFileSync(join(first, 'shard-0-of-3.log'), '{"finished":true}\n');
+    writeFileSync(join(second, 'shard-1-of-3.log'), '');
+    training = await run('train', first, second, '--out', 'mine.json');
+  });
+
+  it('merge shards, count a shared image once, and name the shards that are missing', () => {
+    assert.equal(training.code, 0, training.stderr);
+    assert.match(training.stdout, /descriptions +360 /);
+    assert.match(training.stderr, /shard 1\/3 in .* did not finish\nwarning: shard 2\/3 is missing\n.*from 90 images/);
+  });
+
+  it('give the same detector for the same records, however they are split', async () => {
+    await run('train', collectionOf(90), '--out', 'again/mine.json');
+    const [a, b] = ['mine.json', 'again/mine.json'].map((name) => readFileSync(join(folder, name), 'utf8'));
+    assert.ok(a === b);
+  });
+
+  it('score a detector only on images that it was not trained on', async () => {
+    const { json, stderr } = await run('eval', others, '--detector', 'mine.json', '--json', '--quick');
+    const [{ images, risk, maps }] = json();
+    assert.match(stderr, /trained on 5 of the images, which are left out/);
+    assert.equal(images, 75);
+    const [{ auroc, meanRisk, trueRate }] = risk.groups;
+    assert.ok(auroc.value > 0.95 && Math.abs(meanRisk - trueRate) < 0.05);
+    const hits = Object.fromEntries(maps.map(({ map, inBox }) => [map, inBox.value]));
+    assert.ok(hits.evidence > 0.9 && hits.middleAttention < 0.2);
+    const all = await run('eval', collectionOf(3), '--detector', 'mine.json');
+    assertRefused(all, /mine\.json: was trained on all of these images/);
+  });
+
+  it('cross-validate every method without leaking labels, and write a report in which text stays text', async () => {
+    const [{ comparisons, analyses }] = (await run('eval', collectionOf(40), '--json', '--out', 'report.html')).json();
+    const scores = Object.fromEntries(
+      [...comparisons[0].methods, ...analyses.ablations].map(({ method, auroc }) => [method, auroc.value]),
+    );
+    for (const method of [
+      'stacked',
+      'unseenClasses',
+      'boosted',
+      'forest',
+      'network',
+      'trainingFree',
+      'cgc',
+      'selfCheck',
+    ])
+      assert.ok(scores[method] > 0.8, method);
+    for (const method of ['adsAlone', 'svarTrained', 'metaToken', 'classAlone', 'position'])
+      assert.ok(scores[method] < 0.65, method);
+    const html = readFileSync(join(folder, 'report.html'), 'utf8');
+    assert.equal(html.match(/role="img"/g)?.length, 5);
+    assert.ok(html.includes('&#60;script&#62;'));
+    assert.doesNotMatch(html, /<script|https?:|NaN|undefined/);
+  });
+
+  it('say what can be said of a few images', async () => {
+    const { code, stdout, stderr } = await run('eval', collectionOf(3), '--out', 'few.html');
+    assert.equal(code, 0);
+    assert.match(stdout, /Self-check logit[^]*CHAIR-i/);
+    assert.match(stderr, /too few/);
+  });
+
+  it('refuse too little data, mixed models, a damaged record and a wrong folder', async () => {
+    const damaged = collectionOf(2);
+    writeFileSync(join(damaged, '1.zip'), readFileSync(join(damaged, '1.zip')).subarray(0, 999));
+    const train = (...folders) => run('train', ...folders, '--out', 'no.json');
+    assertRefused(await train(collectionOf(3)), /real and \d+ invented mentions, and each kind is needed in 10 images/);
+    assertRefused(
+      await train(others, collectionOf(1, 0, { ...MODEL, id: 'tuned', fingerprint: 'x' })),
+      /is from tuned .* other records are from tiny/,
+    );
+    assertRefused(await train(damaged), /1\.zip: is damaged/);
+    assertRefused(await train('nowhere'), /nowhere: is not a folder made by patchlight collect/);
+  });
+});
