@@ -30,6 +30,8 @@ export interface Family {
   maxAspect?: number;
   /** For a tower that takes a whole picture at once: its working memory for each of the picture's tokens. */
   towerBytes?: number;
+  /** Whether the tower's activations are known to stay within float16's range. Qwen's do not. */
+  towerFitsFloat16?: boolean;
   /** For a checkpoint whose own files do not say how it chats. */
   chat?: { template: string; endToken: string };
   /** `imageSize` is the user's longest edge, if they set one. */

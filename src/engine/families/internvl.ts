@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Grid, Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import type { Weights } from '../checkpoint/weights';
+import { fullAttention } from '../graph/attention';
 import { embedPatches, pixelShuffle, withoutClassToken } from '../graph/encoder';
 import type { Graph, Value } from '../graph/graph';
 import { linear, linears } from '../graph/linear';
@@ -79,7 +80,7 @@ function towerLayer(
   ).map((part, i) =>
     weights.has(`${prefix}.${names[i]}_norm.weight`) ? rmsNorm(graph, part, module(`${names[i]}_norm`), 1e-6) : part,
   );
-  const attended = graph.op('ms.MultiHeadAttention', qkv, { num_heads: vision.num_attention_heads });
+  const attended = fullAttention(graph, qkv, vision.num_attention_heads, module(`${names[0]}_proj`).weight.shape[0]);
   x = addScaled(linear(graph, attended, module('attention.projection_layer')), 'lambda_1');
   const feedForward = { up: module('mlp.fc1'), down: module('mlp.fc2'), activation: vision.hidden_act };
   return addScaled(mlp(graph, norm('layernorm_after'), feedForward), 'lambda_2');

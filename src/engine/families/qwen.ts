@@ -5,6 +5,7 @@ import { range, roundHalfEven } from '../../core/math';
 import type { CheckpointFiles } from '../checkpoint/files';
 import { thirds, type Module } from '../checkpoint/weight';
 import type { Weights } from '../checkpoint/weights';
+import { fullAttention } from '../graph/attention';
 import type { Graph, Value } from '../graph/graph';
 import { exactLinear, linear, linears } from '../graph/linear';
 import { resize } from '../image/resize';
@@ -141,7 +142,7 @@ export function qwenTower(graph: Graph, weights: Weights, { num_heads: heads, hi
   const module = (name: string) => weights.module(`model.visual.${name}`);
   const angles = [graph.input('cos'), graph.input('sin')];
   const byToken = graph.input('byToken', 'int64');
-  const everywhere = (qkv: Value[]) => graph.op('ms.MultiHeadAttention', qkv, { num_heads: heads });
+  const everywhere = (qkv: Value[]) => fullAttention(graph, qkv, heads, width);
   return {
     module,
     embedded: exactLinear(graph, graph.input('patches'), forStills(module('patch_embed.proj'))),

@@ -71,6 +71,7 @@ export const smolVlm: FamilyReader = ({ files, weights }) => {
     placeholder: '<image>',
     imageTokenId: config.image_token_id,
     transparency: 'white',
+    towerFitsFloat16: true,
 
     plan(size, imageSize) {
       const fitted = fitToEdge(size, imageSize ?? pixels.size.longest_edge);

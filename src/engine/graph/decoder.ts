@@ -1,4 +1,5 @@
 import type { Module, Weight } from '../checkpoint/weight';
+import { joinHeads, scoresOf, splitHeads } from './attention';
 import type { Graph, Value } from './graph';
 import { linear } from './linear';
 import { mlp, type Mlp } from './mlp';
@@ -66,19 +67,14 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
   /** The new tokens come first in each row, so that the cache's unused tail cannot change how a sum rounds. */
   function attend(queries: Value, keys: Value[], values: Value[]): Value {
     const grouped = graph.reshape(queries, [0, keyValueHeads, -1, headSize]);
-    const scale = { transB: 1, alpha: { float: headSize ** -0.5 } };
-    const scores = graph.concat(
-      keys.map((part) => graph.op('ms.FusedMatMul', [grouped, part], scale)),
-      3,
-    );
+    const scores = graph.concat(scoresOf(graph, grouped, keys, headSize), 3);
     const attention = graph.op('Softmax', [graph.op('Add', [scores, mask])], { axis: -1 });
     const parts = graph.ops('Split', [attention, cut], { axis: 3 }, 2);
     const mixed = graph.op(
       'Add',
       parts.map((part, i) => graph.op('MatMul', [part, values[i]])),
     );
-    const byToken = graph.transpose(graph.reshape(mixed, [0, heads, -1, headSize]), [0, 2, 1, 3]);
-    return graph.reshape(byToken, [0, 0, -1]);
+    return joinHeads(graph, graph.reshape(mixed, [0, heads, -1, headSize]));
   }
 
   function normHeads(queriesAndKeys: Value, norms: Module[] | undefined): Value {
@@ -93,7 +89,7 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
   const kept = layers.map((layer, index) => {
     if (deep[index - 1]) x = graph.op('Add', [x, deep[index - 1]]);
     const projected = linear(graph, rmsNorm(graph, x, layer.attentionNorm, epsilon), layer.qkv);
-    const byHead = graph.transpose(graph.reshape(projected, [0, 0, -1, headSize]), [0, 2, 1, 3]);
+    const byHead = splitHeads(graph, projected, headSize);
     const [unturned, values] = graph.split(byHead, [heads + keyValueHeads, keyValueHeads], 1);
     const [queries, keys] = graph.split(
       graph.op('RotaryEmbedding', [normHeads(unturned, layer.headNorms), ...angles]),

@@ -1,5 +1,6 @@
 import { sizeOf, type Module, type Weight } from '../checkpoint/weight';
 import type { Weights } from '../checkpoint/weights';
+import { fullAttention } from './attention';
 import type { Graph, Value } from './graph';
 import { exactLinear, linear, linears } from './linear';
 import { mlp, type Activation } from './mlp';
@@ -28,7 +29,7 @@ export function encoderLayer(graph: Graph, x: Value, weights: Weights, prefix: s
 
   const projections = ['q', 'k', 'v'].map((name) => module(`self_attn.${name}_proj`));
   const qkv = linears(graph, layerNorm(graph, x, module('layer_norm1'), config.layer_norm_eps), projections);
-  const attended = graph.op('ms.MultiHeadAttention', qkv, { num_heads: config.num_attention_heads });
+  const attended = fullAttention(graph, qkv, config.num_attention_heads, projections[0].weight.shape[0]);
   x = graph.op('Add', [x, linear(graph, attended, module('self_attn.out_proj'))]);
 
   const normed = layerNorm(graph, x, module('layer_norm2'), config.layer_norm_eps);

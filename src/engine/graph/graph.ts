@@ -24,9 +24,13 @@ export interface Target {
   gpu: boolean;
   /** For processors on which products with signed 8-bit weights saturate. The results are the same. */
   unsignedWeights?: boolean;
+  /** For drivers on which the fused attention operator gives wrong results, as Mesa's lavapipe does. */
+  plainAttention?: boolean;
+  /** Whether quantised products take float16 activations. */
+  float16?: boolean;
 }
 
-export const TYPES = {
+const TYPES = {
   float32: { code: DataType.FLOAT, bytes: 4 },
   float16: { code: DataType.FLOAT16, bytes: 2 },
   int64: { code: DataType.INT64, bytes: 8 },
@@ -83,6 +87,10 @@ export class Graph {
   /** In `shape`, 0 keeps an axis as it is. */
   reshape(x: Value, shape: number[]): Value {
     return this.op('Reshape', [x, this.ints(shape)]);
+  }
+
+  cast(x: Value, type: Type): Value {
+    return this.op('Cast', [x], { to: TYPES[type].code });
   }
 
   transpose(x: Value, perm: number[]): Value {

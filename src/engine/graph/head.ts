@@ -1,10 +1,17 @@
 import type { DecoderSpec } from './decoder';
-import type { Graph } from './graph';
+import type { Graph, Value } from './graph';
 import { linear } from './linear';
 import { rmsNorm } from './norms';
 
 /** How many of the likeliest tokens a prediction lists. */
 export const CANDIDATES = 8;
+
+/** WebGPU has no LogSoftmax. */
+function logSoftmax(graph: Graph, x: Value): Value {
+  if (!graph.target.gpu) return graph.op('LogSoftmax', [x], { axis: -1 });
+  const less = (y: Value, reduction: string) => graph.op('Sub', [y, graph.op(reduction, [y, graph.ints([-1])])]);
+  return less(less(x, 'ReduceMax'), 'ReduceLogSumExp');
+}
 
 /**
  * The output head, apart from the decoder so that any layer's states can be read through it.
@@ -21,7 +28,7 @@ export function buildHead(graph: Graph, spec: DecoderSpec): void {
     rmsNorm(graph, states, spec.finalNorm, spec.epsilon),
   ]);
   const logits = linear(graph, normed, spec.head);
-  const logprobs = graph.op('LogSoftmax', [logits], { axis: -1 });
+  const logprobs = logSoftmax(graph, logits);
   graph.output('picked', graph.op('Gather', [logprobs, graph.input('picks', 'int64')], { axis: 2 }));
 
   const ranked = graph.input('ranked', 'int64');

@@ -1,3 +1,4 @@
+import { toFloat16 } from '../../core/float16';
 import { range } from '../../core/math';
 import { rowsOf, sizeOf, type Module, type Weight } from '../checkpoint/weight';
 import type { Graph, Value } from './graph';
@@ -55,26 +56,29 @@ const integerKernel: Kernel = (graph, x, inputs) => {
 };
 
 /** Weights in blocks of 4 or 8 bits: the only quantised product that GPUs have. */
-const blockKernel: Kernel = (graph, x, inputs) => (weight) => {
-  const bits = graph.target.precision === 'int4' ? 4 : 8;
-  const [outputs] = weight.shape;
+const blockKernel: Kernel = (graph, x, inputs) => {
+  const { precision, gpu, float16 } = graph.target;
+  const bits = precision === 'int4' ? 4 : 8;
   const blocks = Math.ceil(inputs / BLOCK);
-  const stored = graph.store(
-    [
-      { type: 'uint8', shape: [outputs, blocks, (BLOCK * bits) / 8] },
-      { type: 'float32', shape: [outputs, blocks] },
-    ],
-    () => quantiseBlocks(padRows(weight.read(), outputs, blocks * BLOCK), bits),
-  );
+  const activations = float16 ? graph.cast(x, 'float16') : x;
   // Level 4 computes in 8 bits, without which a CPU is many times slower.
-  const accuracy = graph.target.gpu ? 0 : 4;
-  return graph.op('ms.MatMulNBits', [x, ...stored], {
-    K: inputs,
-    N: outputs,
-    bits,
-    block_size: BLOCK,
-    accuracy_level: accuracy,
-  });
+  const attributes = { K: inputs, bits, block_size: BLOCK, accuracy_level: gpu ? 0 : 4 };
+
+  return (weight) => {
+    const [outputs] = weight.shape;
+    const stored = graph.store(
+      [
+        { type: 'uint8', shape: [outputs, blocks, (BLOCK * bits) / 8] },
+        { type: float16 ? 'float16' : 'float32', shape: [outputs, blocks] },
+      ],
+      () => {
+        const [levels, scales] = quantiseBlocks(padRows(weight.read(), outputs, blocks * BLOCK), bits);
+        return [levels, float16 ? toFloat16(scales) : scales];
+      },
+    );
+    const y = graph.op('ms.MatMulNBits', [activations, ...stored], { ...attributes, N: outputs });
+    return float16 ? graph.cast(y, 'float32') : y;
+  };
 };
 
 function kernelFor({ target }: Graph): Kernel {

@@ -1,3 +1,4 @@
+import { scoresOf } from './attention';
 import type { DecoderSpec } from './decoder';
 import type { Graph } from './graph';
 
@@ -14,8 +15,7 @@ const FLOOR = 1e-12;
  * mass, of the attention, and weightedLog, of the attention times its log.
  */
 export function buildSignals(graph: Graph, { heads, headSize }: DecoderSpec, byHead: boolean): void {
-  const scale = { transB: 1, alpha: { float: headSize ** -0.5 } };
-  const scores = graph.op('ms.FusedMatMul', [graph.input('queries'), graph.input('keys')], scale);
+  const [scores] = scoresOf(graph, graph.input('queries'), [graph.input('keys')], headSize);
   const attention = graph.op('Softmax', [graph.op('Add', [scores, graph.input('mask')])], { axis: -1 });
   const summed = graph.op('ReduceSum', [attention, graph.ints([0, 1])], { keepdims: 0 });
   graph.output('attention', graph.op('Div', [summed, graph.scalar(heads)]));

@@ -11,8 +11,9 @@ import { buildGraph } from '../graph/graph';
 import { buildHead } from '../graph/head';
 import { buildSignals } from '../graph/signals';
 import type { ModelSource } from '../protocol';
-import { chooseProvider, signedProductsSaturate } from '../runtime/device';
+import { chooseProvider } from '../runtime/device';
 import { Session } from '../runtime/session';
+import { targetFor } from '../runtime/trials';
 import { Chat } from '../text/chat';
 import { Tokenizer } from '../text/tokenizer';
 import { Decoder } from './decoder';
@@ -49,11 +50,11 @@ export async function loadModel(
   const spec = family.decoder;
 
   const provider = await chooseProvider(source.device);
-  const target = { precision, gpu: provider !== 'cpu', unsignedWeights: await signedProductsSaturate() };
+  const { float16, ...target } = await targetFor(provider, precision);
   // The binding has device tensors only for WebGPU.
   const resident = provider === 'webgpu';
   const graphs = [
-    buildGraph(target, (graph) => family.buildVision(graph)),
+    buildGraph({ ...target, float16: float16 && family.towerFitsFloat16 }, (graph) => family.buildVision(graph)),
     buildGraph(target, (graph) => buildDecoder(graph, spec, resident)),
     buildGraph(target, (graph) => buildHead(graph, spec)),
   ];
@@ -74,7 +75,9 @@ export async function loadModel(
   report({ stage: 'load', model: id });
   const openSignals = (byHead: boolean) =>
     // Their inputs and outputs are all on the host.
-    Session.open(buildGraph(target, (graph) => buildSignals(graph, spec, byHead)).model, { provider: 'cpu' });
+    Session.open(buildGraph({ precision, gpu: false }, (graph) => buildSignals(graph, spec, byHead)).model, {
+      provider: 'cpu',
+    });
   const kept = resident ? cacheNames(spec).map(updatedName) : [];
   const [tokenizer, ...sessions] = await Promise.all([
     // Sessions load on other threads, and this gives them time to start.

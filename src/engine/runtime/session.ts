@@ -76,13 +76,13 @@ export class Session {
     const runtime = await loadRuntime();
     const profile = process.env.PATCHLIGHT_PROFILE;
     const session = await runtime.InferenceSession.create(model, {
-      executionProviders: [provider],
+      executionProviders: [provider === 'webgpu' ? { name: provider, enableMatmulFp32Accumulation: true } : provider],
       intraOpNumThreads: threadCount(),
       logSeverityLevel: 4,
       // Our graphs are written in their final form.
       graphOptimizationLevel: 'disabled',
       // Never called. With it, the binding loads on another thread, so sessions open side by side.
-      epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 },
+      ...(provider === 'cpu' && { epContextDataRead: { callback: () => new Uint8Array(), maxDataSize: 1 } }),
       ...(resident.length > 0 && {
         preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
       }),
