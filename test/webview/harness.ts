@@ -1,4 +1,5 @@
 // The built webview in plain Chromium, with VS Code's theme variables and a host that the test plays.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -70,17 +71,15 @@ const CHANNEL = `
 export async function openInspector(browser: Browser, state: InspectorState, host: Partial<Host> = {}) {
   const { page, faults } = await watchedPage(browser);
   const calls: unknown[][] = [];
-  const local = new Proxy(
-    { ready: () => state, ...host },
-    {
-      get:
-        (functions, name) =>
-        (...args) => {
-          if (name !== 'ready') calls.push([name, ...args]);
-          return functions[name]?.(...args);
-        },
-    },
-  );
+  const local = new Proxy(host, {
+    get:
+      (functions, name) =>
+      (...args) => {
+        if (name === 'ready') return state;
+        calls.push([name, ...args]);
+        return functions[name]?.(...args);
+      },
+  });
   const view = connect<View, object>(local, {
     post: (message) => page.evaluate((json) => postMessage(window['decode'](json), '*'), encode(message)),
     on: (receive) => page.exposeFunction('toHost', (message) => void receive(message)).then(() => {}),
@@ -106,4 +105,25 @@ export async function accessibilityFaults(page: Page): Promise<string[]> {
   return violations
     .filter(({ impact }) => ['serious', 'critical'].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map(({ target, any }) => `${id}: ${target} ${any[0]?.message ?? ''}`));
+}
+
+/** One page for a whole suite. `show` starts it afresh, and any fault fails the test that caused it. */
+export function sharedInspector() {
+  let browser: Browser;
+  const host: Partial<Host> = {};
+  const ui = {} as Awaited<ReturnType<typeof openInspector>> & { show: typeof show };
+  async function show(state: InspectorState, answers: Partial<Host> = {}) {
+    Object.assign(host, answers);
+    await ui.view.show({ status: 'empty' });
+    await ui.page.mouse.move(0, 0);
+    await ui.view.show(state);
+    ui.calls.length = 0;
+  }
+  before(async () => {
+    browser = await launchBrowser();
+    Object.assign(ui, await openInspector(browser, { status: 'empty' }, host), { show });
+  });
+  afterEach(() => assert.deepEqual(ui.faults.splice(0), []));
+  after(() => browser.close());
+  return ui;
 }

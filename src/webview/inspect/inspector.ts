@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import type { Finished, Host } from '../../core/inspector/protocol';
+import { tokensOf } from '../../core/run/maps';
 import { notice } from '../parts/controls';
 import { PageElement } from '../parts/element';
 import { revealWord } from '../parts/words';
@@ -39,7 +40,12 @@ export class Inspector extends PageElement {
     const same = previous && identity(previous.run) === identity(run);
     if (!same) this.view = new Inspection(run, () => this.requestUpdate());
     this.view.set({ run, labels, host: this.host, engine: canRun ? this.host : undefined });
-    if (token !== undefined && (!same || token !== previous.token)) this.view.select(token);
+    if (token !== undefined && !tokensOf(this.view.selected).includes(token)) this.view.select(token);
+  }
+
+  /** For the benchmark and the developer tools. */
+  protected override firstUpdated(): void {
+    requestAnimationFrame(() => setTimeout(() => performance.mark('run shown')));
   }
 
   protected override updated(): void {

@@ -26,6 +26,7 @@ export class App extends PageElement implements View {
   @state() private preparing?: Progress;
 
   show(state: InspectorState): void {
+    if (state.status !== this.state?.status) scrollTo(0, 0);
     this.state = state;
     this.error = this.preparing = undefined;
   }

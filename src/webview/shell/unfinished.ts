@@ -4,7 +4,7 @@ import type { LiveRun } from '../../core/inspector/live';
 import type { Finished, Host, InspectorState } from '../../core/inspector/protocol';
 import { smallerSize, tokenCount } from '../inspect/model-input';
 import { button } from '../parts/controls';
-import { modelName } from '../parts/format';
+import { count, modelName } from '../parts/format';
 import { icon, type Icon } from '../parts/icons';
 import { progressBar, progressText } from '../parts/progress';
 import { photo, photos } from '../picture/photo';
@@ -37,6 +37,12 @@ function preparing({ progress }: LiveRun) {
   return placeholder(once ? 'cloudDownload' : 'beaker', 'Getting the model ready', body);
 }
 
+/** The engine names a size when a picture is too large for the model or the memory. */
+function fittingSize(message: string, host: Host) {
+  const size = Number(/image size of (\d+) would fit/i.exec(message)?.[1]);
+  return size ? button(`Run at ${count(size)} pixels`, () => void host.rerun(size), { primary: true }) : undefined;
+}
+
 function ending(state: Unfinished, host: Host) {
   const retry = button('Run again', () => void host.rerun(), { primary: true });
   return state.status === 'failed'
@@ -44,13 +50,13 @@ function ending(state: Unfinished, host: Host) {
         'error',
         'The run failed',
         html`<p class="message" role="alert">${state.message}</p>
-          ${retry}`,
+          ${fittingSize(state.message, host) ?? retry}`,
       )
     : placeholder(
         'circleSlash',
         'Cancelled',
         html`<p class="muted">Nothing was checked.</p>
-          ${retry}`,
+          ${fittingSize(state.message, host) ?? retry}`,
       );
 }
 
