@@ -14,14 +14,20 @@ const EXISTENCE_QUESTION =
 const PLACE = /\s+(?:visible |present )?(?:in|on) (?:the|this) (?:image|picture|photo)\b.*/i;
 const ARTICLE = /^(?:an?|the|any|some) /;
 
-/** The answer's claims that a physical thing is there, and the `spans` asked for, in the answer's order. */
+/**
+ * The answer's claims that a physical thing is there, and the `spans` asked for, in the answer's order.
+ * With `only`, an object is left out unless it has one of those words, which are singular.
+ */
 export function findMentions(
   answer: string,
   question: string,
   spans: Span[],
+  only?: string[],
 ): { mentions: FoundMention[]; unchecked?: string } {
   const english = isEnglish(answer);
-  const found = english ? [...agreement(answer, question), ...objectsIn(answer)] : [];
+  const isWanted = ({ object }: FoundMention) =>
+    !only || object.split(' ').some((word) => only.includes(singular(word)));
+  const found = english ? [...agreement(answer, question), ...objectsIn(answer).filter(isWanted)] : [];
   const asked = spans
     .filter(({ start, end }) => !found.some((mention) => mention.start === start && mention.end === end))
     .map(({ start, end }): FoundMention => {

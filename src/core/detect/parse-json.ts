@@ -7,7 +7,9 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, name: string): 
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (error) {
-    throw new InputError(`${name}: is not valid JSON (${messageOf(error)})`);
+    // V8's message quotes the text, and the file could be a secret that a stranger's prompt named.
+    const position = /at position \d+/.exec(messageOf(error));
+    throw new InputError(`${name}: is not valid JSON${position ? ` ${position[0]}` : ''}`);
   }
   const { version } = Object(json) as { version?: unknown };
   if (typeof version === 'number' && version > 1)
