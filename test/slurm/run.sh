@@ -11,6 +11,7 @@ cd "$work"
 mkdir bin state spool
 ln -s "$project/dist/cli.cjs" bin/patchlight
 export PATH=$work/bin:$PATH SLURM_CONF=$work/slurm.conf HF_HUB_OFFLINE=1
+export PATCHLIGHT_CACHE=$work/cache # Empty, so that the tasks race to convert the model.
 
 wait_for() {
   for _ in $(seq 1500); do eval "$1" && return; sleep 0.2; done
