@@ -35,15 +35,28 @@ async function compare(first: string, second: string | undefined, flags: Flags, 
   const earlier = await subjectOf(first, flags, session);
   const later = second ? await subjectOf(second, flags, session) : earlier;
 
-  const before = await earlier.run();
-  const runChanged = async () => {
+  const changed = async () => {
     const request = await later.request();
-    const changed = { ...request, settings: { ...request.settings, ...changes } };
-    // Token ids mean nothing to another model, so an answer that was given as ids goes as text.
-    const asText = Array.isArray(changed.answer) ? withAnswerOf(await later.run(), changed) : changed;
-    return session.execute(flags.sameAnswer ? withAnswerOf(before, changed) : asText);
+    return { ...request, settings: { ...request.settings, ...changes } };
   };
-  const runs = { before, after: await (isChanged || flags.sameAnswer ? runChanged() : later.run()) };
+
+  let before = await earlier.run();
+  let after;
+  if (flags.sameAnswer) {
+    // Generating and scoring round differently, which would show as a change.
+    if (before.finish !== 'given') before = await session.execute(withAnswerOf(before, await earlier.request()));
+    after = await session.execute(withAnswerOf(before, await changed()));
+  } else if (isChanged) {
+    const request = await changed();
+    // Token ids mean nothing to another model, so an answer that was given as ids goes as text.
+    after = await session.execute(Array.isArray(request.answer) ? withAnswerOf(await later.run(), request) : request);
+  } else {
+    after = await later.run();
+  }
+
+  const runs = { before, after };
   const comparison = compareRuns(runs.before, runs.after);
-  await print(flags.json ? JSON.stringify({ ...both(runs, jsonReport), ...comparison }) : comparisonText(runs, comparison));
+  await print(
+    flags.json ? JSON.stringify({ ...both(runs, jsonReport), ...comparison }) : comparisonText(runs, comparison),
+  );
 }
