@@ -46,7 +46,9 @@ export function fromSentencePiece(bytes: Uint8Array) {
     score: Number(fields[2]?.[0] ?? 0),
     type: Number(fields[3]?.[0] ?? NORMAL),
   }));
-  const ofType = (...types: number[]) => pieces.filter(({ type }) => types.includes(type));
+  // The library spells a null character as a byte, even if it has a piece.
+  const usable = pieces.filter(({ text }) => text !== '\0');
+  const ofType = (...types: number[]) => usable.filter(({ type }) => types.includes(type));
   const startsWithSpace = normaliser[3]?.[0] !== 0;
   const replace = (text: string, content: string) => ({ type: 'Replace', pattern: { String: text }, content });
   return {
@@ -62,7 +64,7 @@ export function fromSentencePiece(bytes: Uint8Array) {
     pre_tokenizer: null,
     model: {
       type: 'BPE',
-      vocab: Object.fromEntries(pieces.map(({ text, id }) => [text, id])),
+      vocab: Object.fromEntries(usable.map(({ text, id }) => [text, id])),
       merges: mergesOf(ofType(NORMAL)),
       unk_token: ofType(UNKNOWN)[0].text,
       byte_fallback: true,

@@ -86,9 +86,7 @@ describe('locating a checkpoint', () => {
   });
 
   it('refuses a download that the disk cannot hold', async () => {
-    const entry = (path, size) => ({ type: 'file', path, size, oid: '9e26dfeeb6e641a33dae4961196235bdb965b21b' });
-    const listing = JSON.stringify([entry('config.json', 2), entry(WEIGHTS, 9e15)]);
-    hub.fault = (path, response) => path.includes('/tree/') && response.end(listing);
+    hub.sizes[WEIGHTS] = 9e15;
     await assert.rejects(locate(), /needs 9000000.0 GB, and .* GB free/);
   });
 

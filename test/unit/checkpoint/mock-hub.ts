@@ -10,7 +10,7 @@ export async function mockHub(files: Record<string, Buffer | string>) {
     const size = Buffer.byteLength(content);
     const oid = createHash('sha1').update(`blob ${size}\0`).update(content).digest('hex');
     const lfs = path.endsWith('.safetensors') ? { oid: createHash('sha256').update(content).digest('hex') } : undefined;
-    return { type: 'file', path, size, oid, lfs };
+    return { type: 'file', path, size: hub.sizes[path] ?? size, oid, lfs };
   };
   const server = createServer((request, response) => {
     const path = decodeURIComponent(request.url!);
@@ -30,6 +30,8 @@ export async function mockHub(files: Record<string, Buffer | string>) {
     url: `http://127.0.0.1:${(server.address() as any).port}`,
     requests: [] as { path: string; range?: string; token?: string }[],
     resumes: true,
+    /** Sizes to list in place of the true ones. */
+    sizes: {} as Record<string, number>,
     /** Answers in the hub's place, if it returns something. */
     fault: undefined as undefined | ((path: string, response: any) => unknown),
     asked: (ending: string) => hub.requests.filter(({ path }) => path.endsWith(ending)),
