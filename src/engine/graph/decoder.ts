@@ -1,5 +1,5 @@
 import type { Module, Weight } from '../checkpoint/weight';
-import { joinHeads, scoresOf, splitHeads } from './attention';
+import { joinHeads, longProduct, scoresOf, splitHeads } from './attention';
 import type { Graph, Value } from './graph';
 import { linear } from './linear';
 import { mlp, type Mlp } from './mlp';
@@ -69,11 +69,8 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
     const grouped = graph.reshape(queries, [0, keyValueHeads, -1, headSize]);
     const scores = graph.concat(scoresOf(graph, grouped, keys, headSize), 3);
     const attention = graph.op('Softmax', [graph.op('Add', [scores, mask])], { axis: -1 });
-    const parts = graph.ops('Split', [attention, cut], { axis: 3 }, 2);
-    const mixed = graph.op(
-      'Add',
-      parts.map((part, i) => graph.op('MatMul', [part, values[i]])),
-    );
+    const [onNew, onPast] = graph.ops('Split', [attention, cut], { axis: 3 }, 2);
+    const mixed = graph.op('Add', [graph.op('MatMul', [onNew, values[0]]), longProduct(graph, onPast, values[1])]);
     return joinHeads(graph, graph.reshape(mixed, [0, heads, -1, headSize]));
   }
 
