@@ -12,7 +12,7 @@ for way in ${*:-pack-local pack-global git-local git-global}; do
   source=git+file://$project
   if [[ $way = pack-* ]]; then
     source=$work/patchlight.tgz
-    [ -f "$source" ] || mv "$work/$(cd "$project" && npm pack --silent --pack-destination "$work")" "$source"
+    [ -f "$source" ] || (cd "$project" && npm pack --silent --pack-destination "$work" && mv "$work"/*.tgz "$source")
     [ "$(tar -tzf "$source" | grep -c onnxruntime_binding.node)" = 5 ]
   fi
 

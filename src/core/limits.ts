@@ -4,10 +4,15 @@ const MB = 2 ** 20;
 export const LIMITS = {
   /** A prompt file, a file that it includes, or one line of JSON Lines. */
   promptBytes: 64 * MB,
+  /** Lines and values in one of those. */
+  promptValues: 5_000_000,
   /** The text of one case's messages, images aside. */
   promptCharacters: 2_000_000,
   /** Values in a front matter, once its aliases and includes are expanded. */
   frontMatterValues: 200_000,
+  yamlAliases: 5_000,
+  /** A template's lines and tags. */
+  templatePieces: 10_000,
   /** Expressions and loop turns, over all the cases of a prompt file. */
   templateSteps: 1_000_000,
   imageFileBytes: 256 * MB,

@@ -21,7 +21,7 @@ const PLACEHOLDER = '<image>';
 
 /** Reads messages from a parsed YAML or JSON value into a conversation. */
 export class ChatReader {
-  /** Images that are listed beside the messages, and wait for their placeholders. */
+  /** Images that are listed beside the messages, and wait for their placeholders. The next is last. */
   private listed: ImageReference[] = [];
 
   constructor(
@@ -42,7 +42,9 @@ export class ChatReader {
   }
 
   listImages(path: Path | undefined): void {
-    this.listed = this.itemsAt(path).flatMap((place) => this.imageAt(place) ?? this.refuse(place, 'This is no image.'));
+    this.listed = this.itemsAt(path)
+      .flatMap((place) => this.imageAt(place) ?? this.refuse(place, 'This is no image.'))
+      .reverse();
   }
 
   readMessages(path: Path): void {
@@ -75,9 +77,11 @@ export class ChatReader {
     const user = messages.find(({ role }) => role === 'user');
     if (this.listed.length === 0) return;
     if (!user || images.length > 0) {
-      problems.push(error('missing-image', 'No message has a place for this image.', this.listed[0].range));
+      problems.push(error('missing-image', 'No message has a place for this image.', this.listed.at(-1)!.range));
     } else {
-      const added = this.listed.map((image) => ({ image: images.push(image) - 1, line: image.range.start.line }));
+      const added = this.listed
+        .toReversed()
+        .map((image) => ({ image: images.push(image) - 1, line: image.range.start.line }));
       user.parts = [...added.map((part) => ({ type: 'image' as const, ...part })), ...user.parts];
     }
   }
@@ -88,7 +92,7 @@ export class ChatReader {
     const { line } = this.locate(path).start;
     const pieces = text.split(PLACEHOLDER);
     for (const [index, piece] of pieces.entries()) {
-      if (index > 0) this.place(this.listed.shift(), path);
+      if (index > 0) this.place(this.listed.pop(), path);
       // The chat template brings its own white space around an image.
       const start = index > 0 ? piece.trimStart() : piece;
       this.conversation.addText(index < pieces.length - 1 ? start.trimEnd() : start, line);
@@ -96,7 +100,7 @@ export class ChatReader {
   }
 
   private readImage(path: Path): void {
-    this.place(this.imageAt(path) ?? this.listed.shift(), path);
+    this.place(this.imageAt(path) ?? this.listed.pop(), path);
   }
 
   private place(image: ImageReference | undefined, path: Path): void {

@@ -3,7 +3,7 @@ import { sum } from '../math';
 import type { Message, Part } from '../run/request';
 import { isImageName } from './images';
 import type { ImageReference, Problem, PromptCase, Range } from './prompt';
-import { error, isError, warning } from './source';
+import { error, isError, overLimit, warning } from './source';
 
 const ROLES = new Map<string, Message['role']>([
   ['system', 'system'],
@@ -21,7 +21,7 @@ export const textOf = (parts: Part[]) => parts.map((part) => (part.type === 'tex
 export class Conversation {
   readonly messages: Message[] = [];
   readonly images: ImageReference[] = [];
-  readonly problems: Problem[] = [];
+  problems: Problem[] = [];
   /** Where the last message's content is written. */
   lastRange: Range;
 
@@ -68,10 +68,9 @@ export class Conversation {
     const { range, images } = this;
     const texts = this.messages.map(({ parts }) => textOf(parts));
     if (sum(texts.map(({ length }) => length)) > LIMITS.promptCharacters) {
-      const limit = LIMITS.promptCharacters.toLocaleString('en');
-      yield error('limit', `The prompt is over the limit of ${limit} characters.`, range);
+      yield error('limit', overLimit('The prompt', LIMITS.promptCharacters, 'characters'), range);
     } else if (images.length > LIMITS.imagesPerPrompt) {
-      yield error('limit', `The prompt is over the limit of ${LIMITS.imagesPerPrompt} images.`, range);
+      yield error('limit', overLimit('The prompt', LIMITS.imagesPerPrompt, 'images'), range);
     } else if (images.length === 0) {
       const named = texts.flatMap((text) => text.split(/[\s"'<>()]+/)).find(isImageName);
       const asText = `“${named?.slice(0, 60)}” would reach the model as text, and the prompt has no image.`;

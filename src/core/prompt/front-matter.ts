@@ -1,12 +1,19 @@
-import { isMap, isNode, isScalar, isSeq, parse, parseDocument, visit, type Document } from 'yaml';
+import { isNode, isScalar, isSeq, parse, parseDocument, visit, type Document, type Pair } from 'yaml';
 import { messageOf } from '../errors';
 import { LIMITS } from '../limits';
 import type { ParseOptions } from './prompt';
-import { Fatal, isRecord, valueAt, type Locate, type Path, type Source } from './source';
+import { Fatal, hasMore, isRecord, overLimit, valueAt, type Locate, type Path, type Source } from './source';
 
 /** Aliases are not copied when read, and `get` counts what they expand to, so the library's own low cap is lifted. */
 const YAML_OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
 const ALIASES = { maxAliasCount: LIMITS.frontMatterValues };
+const TOO_LARGE = overLimit(
+  'With its aliases and includes, the front matter',
+  LIMITS.frontMatterValues,
+  'values, or too long',
+);
+/** A guess from the punctuation, before any parsing. */
+const hasManyValues = (text: string) => hasMore(text, /[,[{]|[:?-]\s/g, 2 * LIMITS.frontMatterValues);
 
 /** The YAML between `---` lines at the top of a prompt. */
 export class FrontMatter {
@@ -15,6 +22,8 @@ export class FrontMatter {
   readonly data: Record<string, unknown>;
   private readonly yamlStart: number = 0;
   private readonly document: Document;
+  /** Each YAML mapping's pairs, by key. */
+  private readonly pairs = new Map<unknown, Map<string, Pair>>();
   private values = 0;
   private characters = 0;
 
@@ -31,6 +40,7 @@ export class FrontMatter {
       yaml = source.text.slice(this.yamlStart, this.yamlStart + closing.index);
       this.bodyStart = this.yamlStart + closing.index + closing[0].length;
     }
+    if (hasManyValues(yaml)) throw new Fatal('limit', TOO_LARGE, source.range(0));
     this.document = parseDocument(yaml, YAML_OPTIONS);
     this.data = this.readData();
   }
@@ -39,16 +49,23 @@ export class FrontMatter {
     const invalid = (cause: string, offset = 0) =>
       new Fatal('syntax', `The front matter is not valid YAML: ${cause}.`, this.source.range(this.yamlStart + offset));
     for (const { message, pos } of this.document.errors) throw invalid(message, pos[0]);
-    // The library's own check for this takes quadratic time.
+    let aliases = 0;
     visit(this.document, {
-      Map(_, { items }) {
-        const seen = new Set<unknown>();
-        for (const key of items.map(({ key }) => key).filter(isScalar)) {
-          if (seen.has(key.value)) throw invalid(`“${key.source}” is given twice`, key.range?.[0]);
-          seen.add(key.value);
+      Alias: () => void aliases++,
+      // The library's own check for repeated keys takes quadratic time.
+      Map: (_, map) => {
+        const pairs = new Map<string, Pair>();
+        for (const pair of map.items) {
+          if (!isScalar(pair.key)) continue;
+          const { source: key = '', range } = pair.key;
+          if (pairs.has(key)) throw invalid(`“${key}” is given twice`, range?.[0]);
+          pairs.set(key, pair);
         }
+        this.pairs.set(map, pairs);
       },
     });
+    if (aliases > LIMITS.yamlAliases)
+      throw new Fatal('limit', overLimit('The front matter', LIMITS.yamlAliases, 'aliases'), this.source.range(0));
 
     let data: unknown;
     try {
@@ -63,9 +80,7 @@ export class FrontMatter {
   readonly locate: Locate = (path, part) => {
     let node: unknown = this.document.contents;
     for (const [depth, step] of path.entries()) {
-      const pair = isMap(node)
-        ? node.items.find(({ key }) => isScalar(key) && `${key.value as string}` === step)
-        : null;
+      const pair = this.pairs.get(node)?.get(step as string);
       const wantsKey = part === 'key' && depth === path.length - 1;
       const next = isSeq(node) ? node.items[step as number] : wantsKey ? pair?.key : (pair?.value ?? pair?.key);
       if (!isNode(next)) break;
@@ -87,9 +102,7 @@ export class FrontMatter {
   private expand(value: unknown, path: Path, references: boolean): unknown {
     this.characters += typeof value === 'string' ? value.length : 0;
     if (++this.values > LIMITS.frontMatterValues || this.characters > LIMITS.promptBytes || path.length > 100) {
-      const limit = LIMITS.frontMatterValues.toLocaleString('en');
-      const message = `With its aliases and includes, the front matter is over the limit of ${limit} values, or too large.`;
-      throw new Fatal('limit', message, this.locate(path));
+      throw new Fatal('limit', TOO_LARGE, this.locate(path));
     }
 
     const inner = (item: unknown, key: PropertyKey) => this.expand(item, [...path, key], references);
@@ -111,6 +124,7 @@ export class FrontMatter {
 }
 
 function parseData(text: string, file: string): unknown {
+  if (hasManyValues(text) || hasMore(text, /[\s,[]\*\w/g, LIMITS.yamlAliases)) throw new Error(TOO_LARGE);
   try {
     return /\.json$/i.test(file) ? JSON.parse(text) : parse(text, { ...YAML_OPTIONS, ...ALIASES });
   } catch {

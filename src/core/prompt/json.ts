@@ -4,7 +4,7 @@ import { ChatReader } from './chat';
 import { Conversation } from './conversation';
 import type { Problem, Prompt, PromptCase } from './prompt';
 import { hostedSettings, mergeSettings, rowSchema } from './settings';
-import { error, isRecord, Source, valueAt, type Locate, type Path } from './source';
+import { error, Fatal, isRecord, Source, valueAt, type Locate, type Path } from './source';
 import { settingsPath, validate } from './validate';
 
 const isMessage = (value: unknown) => isRecord(value) && ('role' in value || 'from' in value);
@@ -46,8 +46,13 @@ function withoutNaN(text: string): string {
 
 /** A line of JSON Lines. A fault there is its own case's, so that the other lines still run. */
 export function parseJsonLine(text: string, line: number): PromptCase[] {
-  const { cases, problems } = parseJson(text, line);
-  return [...cases, ...problems.map(failedCase)];
+  try {
+    const { cases, problems } = parseJson(text, line);
+    return [...cases, ...problems.map(failedCase)];
+  } catch (cause) {
+    if (cause instanceof Fatal) return [failedCase(cause.problem)];
+    throw cause;
+  }
 }
 
 export function failedCase(problem: Problem): PromptCase {

@@ -1,4 +1,5 @@
 import type { Span } from '../geometry';
+import { LIMITS } from '../limits';
 import type { Position, Problem, ProblemCode, Range } from './prompt';
 
 /** Keys and indices that lead to a value in YAML or JSON. */
@@ -17,6 +18,13 @@ export class Source {
     text: string,
     private readonly firstLine = 0,
   ) {
+    if (hasMore(text, /[\n\r,[]/g, LIMITS.promptValues)) {
+      const top = { line: firstLine, character: 0 };
+      throw new Fatal('limit', overLimit('The text', LIMITS.promptValues, 'lines and values'), {
+        start: top,
+        end: top,
+      });
+    }
     this.text = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
     this.lineStarts = [0];
     for (let end = -1; (end = this.text.indexOf('\n', end + 1)) >= 0;) this.lineStarts.push(end + 1);
@@ -37,8 +45,10 @@ export class Source {
   }
 
   /** Without `end`, to the end of the line. */
-  range(start: number, end = this.text.indexOf('\n', start)): Range {
-    return { start: this.position(start), end: this.position(end < 0 ? this.text.length : end) };
+  range(start: number, end?: number): Range {
+    const first = this.position(start);
+    const nextLine = this.lineStarts[first.line - this.firstLine + 1] ?? this.text.length + 1;
+    return { start: first, end: this.position(end ?? nextLine - 1) };
   }
 }
 
@@ -73,6 +83,16 @@ export class Fatal extends Error {
     super(problem[1]);
     this.problem = error(...problem);
   }
+}
+
+export const overLimit = (what: string, limit: number, unit: string) =>
+  `${what} is over the limit of ${limit.toLocaleString('en')} ${unit}.`;
+
+/** Whether a pattern matches more than `limit` times. It bounds a parser's work before the parser starts. */
+export function hasMore(text: string, pattern: RegExp, limit: number): boolean {
+  let count = 0;
+  while (text.length > limit && count <= limit && pattern.test(text)) count++;
+  return count > limit;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -3,6 +3,9 @@ import { z } from 'zod';
 import type { Problem, Range } from './prompt';
 import { error, valueAt, type Locate, type Path } from './source';
 
+/** Of one object. Suggestions take time, and nobody reads more. */
+export const MAX_UNKNOWN_KEYS = 10;
+
 /** The known word that was probably meant. */
 export function nearest(word: string, known: string[]): string | undefined {
   const plain = (text: string) => text.slice(0, 100).toLowerCase().replace(/[_-]/g, '');
@@ -25,7 +28,7 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, path: Path, lo
   for (const issue of failure?.issues ?? []) {
     const place = [...path, ...issue.path];
     if (issue.code === 'unrecognized_keys') {
-      for (const key of issue.keys)
+      for (const key of issue.keys.slice(0, MAX_UNKNOWN_KEYS))
         problems.push(unknownKey(key, issue.message.split(','), locate([...place, key], 'key')));
     } else {
       const name = place.findLast((step) => typeof step === 'string');

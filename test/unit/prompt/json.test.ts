@@ -31,6 +31,12 @@ describe('Messages as JSON', () => {
     });
   }
 
+  it('keeps listed images in order, with placeholders or without', () => {
+    const read = (prompt) => transcript(casesOf(JSON.stringify({ images: ['a.jpg', 'b.jpg'], prompt }), 'a.json')[0]);
+    assert.deepEqual(read('<image> or <image>?'), ['user: <a.jpg>or<b.jpg>?']);
+    assert.deepEqual(read('Which?'), ['user: <a.jpg><b.jpg>Which?']);
+  });
+
   it('reads answers, names, decoding options and expectations', () => {
     const messages = [{ role: 'developer', content: ' Rules\n' }, ...openai, { role: 'assistant', content: 'A dog.' }];
     const row = {

@@ -20,6 +20,10 @@ describe('A prompt from a stranger', () => {
       `  a0: &a0 [x]\n${repeat(30, (i) => `  a${i + 1}: &a${i + 1} [*a${i}, *a${i}, *a${i}]\n`)}`,
     ),
     'an alias inside itself': prompty('{{photo}}', '  a: &a [*a]'),
+    'too many tags': prompty('{{a}}'.repeat(10_001)),
+    'too many aliases': prompty('{{photo}}', `  a: &a x\n  l: [${'*a,'.repeat(5001)}]`),
+    'too many values': prompty('{{photo}}', `  l: [${'1,'.repeat(500_000)}]`),
+    'too many lines': '\n'.repeat(5_000_001),
     'too many images': prompty('{% for i in range(300) %}{{photo}}{% endfor %}'),
     'too much text': prompty(`{{photo}}{% for i in range(3000) %}${'x'.repeat(1000)}{% endfor %}`),
   };

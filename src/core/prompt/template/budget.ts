@@ -1,4 +1,5 @@
 import { LIMITS } from '../../limits';
+import { overLimit } from '../source';
 
 export class OverBudget extends Error {}
 
@@ -8,9 +9,7 @@ export class Budget {
 
   spend(steps: number): void {
     if ((this.steps += steps) <= LIMITS.templateSteps) return;
-    throw new OverBudget(
-      `The template takes more than the limit of ${LIMITS.templateSteps.toLocaleString('en')} steps.`,
-    );
+    throw new OverBudget(overLimit('The template', LIMITS.templateSteps, 'steps'));
   }
 
   /** A hundred characters are a step. */

@@ -2,7 +2,7 @@ import type { FrontMatter } from '../front-matter';
 import type { ParseOptions, Problem, Prompt, PromptCase } from '../prompt';
 import { hostedSettings, mergeSettings, patchlightSchema, type CaseEntry } from '../settings';
 import { isError, valueAt, type Path } from '../source';
-import { settingsPath, unknownKey, validate } from '../validate';
+import { MAX_UNKNOWN_KEYS, settingsPath, unknownKey, validate } from '../validate';
 import type { TemplateFormat } from './format';
 import { Template } from './template';
 
@@ -31,7 +31,8 @@ export function templateCases(
     for (const [key, value] of Object.entries({ ...entry.inputs, ...options.inputs })) {
       const at = place && !(key in (options.inputs ?? {})) ? [...place, 'inputs', key] : [];
       // A misspelt input would leave the default in its place, and the case would test nothing new.
-      if (!known.has(key)) misspelt.push(unknownKey(key, [...format.inputs.keys()], locate(at, 'key'), 'an input'));
+      if (!known.has(key) && misspelt.length < MAX_UNKNOWN_KEYS)
+        misspelt.push(unknownKey(key, [...format.inputs.keys()], locate(at, 'key'), 'an input'));
       inputs.set(key, { ...inputs.get(key), value, path: at });
     }
 

@@ -1,15 +1,12 @@
 // Marks go into a template's own text before it is rendered. In the output they say which line each piece came from,
 // and which colons and brackets the author wrote: an input's value has none, so it can never be a role or an image.
-import type { ImageReference, Problem } from '../prompt';
+import type { Range } from '../prompt';
 import type { Path } from '../source';
 import type { Language } from './format';
 
 /** What a mark in the output can stand for. */
 export type Insert =
-  | { image: string; range?: ImageReference['range'] }
-  | { role: unknown }
-  | { thread: unknown; path: Path }
-  | { problem: Omit<Problem, 'range'> };
+  { image: string; range?: Range } | { role: unknown } | { thread: unknown; path: Path } | { unsupported: string };
 
 // Unicode's noncharacters, which no text needs. The first three are followed by a number and END.
 export const AT = '\ufdd0'; // an offset in the file

@@ -9,6 +9,7 @@ import type { TemplateFormat } from './format';
 import { AT, BANG, COLON, END, INSERT, restore, withoutOffsets, type Insert } from './marks';
 
 const ROLE_LINE = new RegExp(`^(?:#\\s*)?(system|user|assistant)(?:\\[[^\\]]*\\])?\\s*${COLON}$`, 'i');
+const ENVIRONMENT = /\$\{env:[^}\n]{0,200}\}/i;
 const MARK = new RegExp(`([${AT}${INSERT}])(\\d+)${END}`);
 const MARKDOWN_IMAGE = new RegExp(
   `${BANG}(\\d+)${END}\\[[^\\]${BANG}]*\\]\\(([^()]*(?:\\([^()]*\\)[^()]*){0,9})\\)`,
@@ -25,8 +26,6 @@ export interface Rendered {
 }
 
 export class OutputReader {
-  /** The offsets of the template's pieces that were printed. */
-  readonly printed = new Set<number>();
   private offset: number;
   /** The role that the next content opens a message with, unless one is open. */
   private pending: unknown;
@@ -42,18 +41,21 @@ export class OutputReader {
     this.pending = format.firstRole;
   }
 
-  read(): void {
+  /** Returns the offsets of the template's pieces that were printed. */
+  read(): Set<number> {
+    const printed = new Set<number>();
     for (const line of this.rendered.text.split('\n')) {
       const role = this.format.prompty && ROLE_LINE.exec(withoutOffsets(line).trim())?.[1];
       const pieces = (this.format.prompty ? this.markImages(line) : line).split(MARK);
       for (let i = 0; i < pieces.length; i += 3) {
         if (!role) this.addText(restore(pieces[i]) + (i + 1 === pieces.length ? '\n' : ''));
         if (pieces[i + 1] === INSERT) this.addInsert(this.rendered.inserts[Number(pieces[i + 2])]);
-        if (pieces[i + 1] === AT) this.printed.add((this.offset = Number(pieces[i + 2])));
+        if (pieces[i + 1] === AT) printed.add((this.offset = Number(pieces[i + 2])));
       }
       if (role) this.setRole(role);
     }
     this.close();
+    return printed;
   }
 
   private get range(): Range {
@@ -103,7 +105,10 @@ export class OutputReader {
     const { conversation, rendered, range } = this;
     if (!insert) return;
     if ('role' in insert) return this.setRole(insert.role);
-    if ('problem' in insert) return void conversation.problems.push({ ...insert.problem, range });
+    if ('unsupported' in insert)
+      return void conversation.problems.push(
+        error('unsupported', `“${insert.unsupported}” is neither text nor an image.`, range),
+      );
     if ('thread' in insert) {
       this.close();
       const role = this.pending ?? conversation.messages.at(-1)?.role;
@@ -137,14 +142,12 @@ export class OutputReader {
         .replace(/\s"[^"]*"$/, '')
         .trim()
         .replace(/^<(.*)>$/, '$1');
-      const start = source.text.slice(Number(offset), source.offset(range.end)).indexOf(image) + Number(offset);
+      const start = source.text.slice(Number(offset), Number(offset) + whole.length).indexOf(image) + Number(offset);
       const exact = start > Number(offset) ? source.range(start, start + image.length) : range;
       return offsets + (given ?? `${INSERT}${this.rendered.inserts.push({ image, range: exact }) - 1}${END}`);
     });
   }
 }
-
-const ENVIRONMENT = /\$\{env:[^}\n]{0,200}\}/i;
 
 /** Drops the white space at the start of the parts and after each image. */
 function trimStarts(parts: Part[], trim: 'trimStart' | 'trimEnd'): Part[] {
