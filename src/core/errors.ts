@@ -6,6 +6,15 @@ export class InputError extends Error {
 /** Bad input that concerns the model, and so would fail every case that uses it. */
 export class ModelError extends InputError {}
 
+/** Any bad input that `work` meets is the model's fault, whichever case met it first. */
+export async function blamingModel<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? new ModelError(error.message) : error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

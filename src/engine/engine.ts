@@ -64,8 +64,8 @@ export class Engine {
     return (await this.runWith(request, options, {})).run;
   }
 
-  observe(request: Request, options: RunOptions & { controls?: boolean } = {}): Promise<ObservedRun> {
-    return this.runWith(request, options, { observations: true, controls: options.controls });
+  observe(request: Request, options: RunOptions & Omit<Keep, 'observations'> = {}): Promise<ObservedRun> {
+    return this.runWith(request, options, { observations: true, controls: options.controls, only: options.only });
   }
 
   /** Every head's attention at a token of the request's `answer`: [layers, heads, P] for each row. */

@@ -1,4 +1,4 @@
-import { InputError, ModelError } from '../core/errors';
+import { blamingModel, InputError } from '../core/errors';
 import type { RunOptions } from '../core/run/progress';
 import type { Settings } from '../core/run/request';
 import { locateCheckpoint, type Pending } from './checkpoint/hub';
@@ -33,13 +33,11 @@ async function locateBoth(
   }
 }
 
-/** Downloads the model and adapter if need be. Bad input here is the model's fault, whichever case met it first. */
+/** Downloads the model and adapter if need be. */
 export function locateModel(
   settings: ModelSettings,
   child: Pick<Child, 'vet'>,
   options: RunOptions,
 ): Promise<ModelSource> {
-  return locateBoth(settings, child, options).catch((error: unknown) => {
-    throw error instanceof InputError ? new ModelError(error.message) : error;
-  });
+  return blamingModel(() => locateBoth(settings, child, options));
 }

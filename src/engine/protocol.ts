@@ -36,6 +36,8 @@ export interface ObservedRun<R = Run> {
 export interface Keep {
   observations?: boolean;
   controls?: boolean;
+  /** Words, one of which an object must have to be measured. */
+  only?: string[];
 }
 
 export interface Child {

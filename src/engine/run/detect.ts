@@ -104,7 +104,7 @@ export async function detect(
     return { mentions: [], unchecked: NO_IMAGE, evidence: new Uint16Array(), observations: [], controls: [] };
 
   const spans = (request.spans ?? []).map((span) => snap(request, transcript, span));
-  const { mentions: found, unchecked } = findMentions(transcript.text, lastQuestion(request), spans);
+  const { mentions: found, unchecked } = findMentions(transcript.text, lastQuestion(request), spans, keep.only);
   const firstOf = (mention: FoundMention) =>
     mention.kind === 'object'
       ? found.find(({ kind, object }) => kind === 'object' && object === mention.object)!

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { totalmem } from 'node:os';
-import { InputError, ModelError } from '../../core/errors';
+import { blamingModel } from '../../core/errors';
 import { sum } from '../../core/math';
 import type { ModelInfo } from '../../core/run/run';
 import { loadModel } from '../model/model';
@@ -59,11 +59,7 @@ export class Scheduler {
     }
     if (this.loaded?.key !== key) {
       await this.unload();
-      const model = await job
-        .time('loadMs', () => loadModel(source, job.signal, job.report))
-        .catch((error: unknown) => {
-          throw error instanceof InputError ? new ModelError(error.message) : error;
-        });
+      const model = await job.time('loadMs', () => blamingModel(() => loadModel(source, job.signal, job.report)));
       this.loaded = { key, runner: new Runner(model, this.turns) };
     }
     const { runner } = this.loaded;
