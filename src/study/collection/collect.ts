@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { singular } from '../../core/detect/words/lexicon';
 import { InputError, messageOf, ModelError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import type { RunOptions } from '../../core/run/progress';
@@ -24,6 +25,8 @@ export interface CollectOptions extends Pick<RunOptions, 'onProgress'> {
   settings: Settings;
   folder: string;
   shard: Shard;
+  /** Whether to self-check the control words, which only `eval` needs. */
+  controls: boolean;
 }
 
 /** `kept` means that an earlier run had collected the example. */
@@ -61,13 +64,21 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
   if (isUpToDate(path, key)) return 'kept';
   if (example.cases.length === 0) throw new InputError(`${images[0].source}: has no object to ask about`);
 
+  // Unlabelled objects would only cost time.
+  const only = [...(vocabulary?.keys() ?? Object.keys(example.present))].flatMap((name) =>
+    name.split(' ').map(singular),
+  );
   // One after another, so that the later cases find the image already encoded.
   const answers = [];
   let controls: ImageRecord['controls'] = [];
   let run!: Run;
   for (const asked of example.cases) {
     const request = requestOf(asked, basename(example.paths[0]), images, settings);
-    const observed = await engine.observe(request, { onProgress, controls: controls.length === 0 });
+    const observed = await engine.observe(request, {
+      onProgress,
+      only: asked.asks ? [] : only,
+      controls: options.controls && controls.length === 0,
+    });
     answers.push(labelAnswer(observed, asked, example, vocabulary));
     if (controls.length === 0)
       controls = observed.controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } }));
