@@ -1,8 +1,9 @@
 // Times Patchlight and PyTorch side by side, on the last photos of a folder. docs/performance.md explains the sections.
 //
 //     npm run bench -- [SECTION...] [--photos DIR] [--count N] [--model ID] [--dtype bfloat16 --dtype float32] [--paper N]
-import { cpus } from 'node:os';
-import { resolve } from 'node:path';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { mean, range } from '../src/core/math';
 import { DEFAULT_SETTINGS } from '../src/core/run/request';
@@ -147,14 +148,17 @@ async function growth() {
       'peak MB': peakMb,
     });
   };
-  // Counting is one of the few things that a small model keeps up for this long.
-  const counting = `Continue: ${range(40, 1).join(', ')},`;
+  // No greedy answer is this long, but one sampled this hot never ends.
+  const endless = join(mkdtempSync(join(tmpdir(), 'patchlight-')), 'endless.prompty');
+  copyFileSync(photos()[0], join(dirname(endless), 'photo.jpg'));
+  writeFileSync(endless, '---\nmetadata: { patchlight: { temperature: 4 } }\n---\nuser:\n![](photo.jpg)\nDescribe.\n');
   for (const tokens of [500, 2000]) {
     await add('scoring', [photos()[0], ...ourFlags(512), '--answer', 'A cup stands there. '.repeat(tokens / 5)]);
-    await add('generating', [photos()[0], ...ourFlags(512, tokens), '--prompt', counting]);
+    await add('generating', [endless, ...ourFlags(512, tokens)]);
   }
   for (const count of [1, 5, 10])
     await add(`${count} images`, [...photos(count).flatMap((photo) => ['--image', photo]), ...ourFlags(512, 32)]);
+  rmSync(dirname(endless), { recursive: true });
   printTable('Growth', rows);
 }
 

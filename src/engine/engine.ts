@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { blamingModel } from '../core/errors';
 import type { Progress, RunOptions } from '../core/run/progress';
 import type { Request } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
@@ -83,7 +84,7 @@ export class Engine {
 
   private async runWith(request: Request, options: RunOptions, keep: Keep): Promise<ObservedRun> {
     const path = request.settings.detector;
-    const detector = path ? { name: basename(path), text: await readText(path) } : undefined;
+    const detector = path ? { name: basename(path), text: await blamingModel(() => readText(path)) } : undefined;
     const { run, ...seen } = await this.call(request, options, ({ remote }, task) => remote.run(task, detector, keep));
     return { run: { ...run, request: storedRequest(request) }, ...seen };
   }

@@ -1,5 +1,5 @@
 import { detectorFor } from '../../core/detect/detector';
-import { InputError } from '../../core/errors';
+import { blamingModel, InputError } from '../../core/errors';
 import type { Rows, Run } from '../../core/run/run';
 import { Batch } from '../model/batch';
 import type { Model } from '../model/model';
@@ -67,7 +67,7 @@ export class Runner {
     keep: Keep,
   ): Promise<ObservedRun<Omit<Run, 'request'>>> {
     const { model } = this;
-    const detector = detectorFor(model.info, file);
+    const detector = await blamingModel(() => detectorFor(model.info, file));
     const answer = await this.answer(job, prepared);
     return this.turns.take(async () => {
       job.report({ stage: 'detect' });
