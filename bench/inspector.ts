@@ -59,6 +59,7 @@ async function main() {
 
   const workbench = await launch({ folder });
   try {
+    await workbench.page.locator('.activitybar').getByLabel('Patchlight').first().waitFor();
     await open(workbench, `${SIZES[0].tokens}.patchlight`); // The extension activates.
     for (const { tokens, layers, side } of SIZES) {
       const openings: number[] = [];
