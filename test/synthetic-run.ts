@@ -13,6 +13,7 @@ import type { Mention, Run, RunImage } from '../src/core/run/run';
 const ANSWER =
   ' A red cup of coffee stands on a saucer, with a spoon beside it. Behind it are a price tag and a basket.';
 const RISKS = { cup: 0.02, saucer: 0.08, spoon: 0.3, 'price tag': 0.91, basket: 0.62 };
+let made = 0;
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 export function syntheticImage(image: Partial<RunImage> = {}): RunImage {
@@ -117,7 +118,7 @@ export function syntheticRun(recipe: Recipe = {}): Run {
   const textPart = { text: prompt, line: 6 + images.length };
   return {
     version: 1,
-    createdAt: '2027-01-01T00:00:00.000Z',
+    createdAt: new Date(Date.UTC(2027, 0) + made++).toISOString(),
     request: {
       name,
       origin: { file: 'prompts/shelf caption.prompty' },
@@ -140,7 +141,7 @@ export function syntheticRun(recipe: Recipe = {}): Run {
       heads: 4,
       hiddenSize: 8,
     },
-    detector: { name: 'synthetic-detector', calibrated: true, threshold: 0.5 },
+    detector: { name: 'synthetic-detector', calibrated: true, threshold: 0.5, learntMap: true },
     promptText: `User:<image>${prompt}\nAssistant:`,
     promptHash: sha256(prompt),
     promptTokenIds: range(sum(images.map((image) => image.tokens)) + 12),

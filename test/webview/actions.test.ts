@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import sharp from 'sharp';
 import { advance, startLive } from '../../src/core/inspector/live';
+import { pieceOf, withoutLayerMaps } from '../../src/core/inspector/map-transfer';
 import { syntheticImage, syntheticRun } from '../synthetic-run';
 import { done, sharedInspector } from './harness';
 
@@ -160,6 +161,25 @@ describe('the inspector’s actions', () => {
     await click('Score the earlier answer');
     assert.match(await ui.page.getByRole('table').innerText(), /Risk\s+91%\s+40%\s+−51 points/);
     assert.equal(await ui.page.getByRole('group', { name: 'Difference map' }).locator('canvas').count(), 1);
+  });
+
+  it('shows a run before its layer maps, and fetches the selected token’s first', async () => {
+    const large = syntheticRun({ images: [syntheticImage({ grid: { rows: 48, cols: 48 } })] });
+    let release!: () => void;
+    const held = new Promise<void>((resolve) => (release = resolve));
+    const mapPiece: any = (piece: number) => held.then(() => pieceOf(large, piece));
+    await ui.show(withoutLayerMaps(done(large)), { mapPiece });
+    await ui.page.locator('.picture .photo canvas').waitFor();
+    await ui.page.getByRole('radio', { name: 'Blobs' }).click();
+    await ui.page.getByText('Loading…').waitFor();
+    release();
+    await ui.page.getByText(`ADS ${large.tokens[token].ads.post[6].toFixed(2)} =`).waitFor();
+    await ui.page.getByRole('listbox', { name: 'Answer' }).press('Home');
+    await ui.page.getByText(`ADS ${large.tokens[0].ads.post[6].toFixed(2)} =`).waitFor();
+    assert.deepEqual(
+      ui.calls.map(([, piece]) => piece),
+      [2, 1, 0],
+    );
   });
 
   it('makes a PNG with the map in it', async () => {

@@ -116,8 +116,8 @@ export function sharedInspector() {
     Object.assign(host, answers);
     await ui.view.show({ status: 'empty' });
     await ui.page.mouse.move(0, 0);
-    await ui.view.show(state);
     ui.calls.length = 0;
+    await ui.view.show(state);
   }
   before(async () => {
     browser = await launchBrowser();

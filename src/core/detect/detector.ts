@@ -54,7 +54,13 @@ export function trained(file: DetectorFile, model: Model): Detector {
   const measured =
     model.fingerprint === file.model.fingerprint && (model.precision === 'int4') === (file.model.precision === 'int4');
   return {
-    info: { name, calibrated: measured && (stacks.object.calibrated || stacks.answer.calibrated), threshold, bands },
+    info: {
+      name,
+      calibrated: measured && (stacks.object.calibrated || stacks.answer.calibrated),
+      threshold,
+      learntMap: !!file.evidence,
+      bands,
+    },
     controls: [],
     assess({ kind }, observation, { images }) {
       const claim = claimOf(kind);

@@ -6,6 +6,7 @@ import type { Progress } from '../run/progress';
 import type { Region } from '../run/regions';
 import type { Rows, Run } from '../run/run';
 import type { LiveRun } from './live';
+import type { Piece } from './map-transfer';
 
 export interface Finished {
   status: 'done';
@@ -45,6 +46,8 @@ export interface View {
 export interface Host {
   /** The view calls this whenever it loads. */
   ready(): InspectorState;
+  /** A piece of the shown run's layer maps, for a state that was sent without them. */
+  mapPiece?(piece: number): Piece;
   /** Stops the run, or the experiments, in hand. */
   cancel(): void;
   /** Runs the same prompt again, at another size (the longest edge) if one is given. It replaces a run in hand. */

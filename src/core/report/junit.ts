@@ -1,6 +1,7 @@
 import XMLBuilder from 'fast-xml-builder';
+import { checkExpectations } from '../run/expectations';
 import type { RunSummary } from '../run/run';
-import { verdictOf } from '../run/verdict';
+import { verdictOf, type Verdict } from '../run/verdict';
 import { doubtfulObjects, findingText } from './findings';
 import { anchorOf, provenanceOf } from './provenance';
 import type { Report } from './report';
@@ -17,12 +18,19 @@ const builder = new XMLBuilder({
 });
 const suite = (testsuite: object) => builder.build({ testsuite }).replace(FORBIDDEN, '\ufffd');
 
+/** A case with expectations is held to those, as in `patchlight test`. Any other fails on a doubtful object. */
+function outcomeOf(run: RunSummary): Pick<Verdict, 'status' | 'text'> & { findings: string[] } {
+  const { expect } = run.request;
+  if (!expect) return { ...verdictOf(run), findings: doubtfulObjects(run).map((mention) => findingText(mention, run)) };
+  const findings = checkExpectations(run, expect).map(({ message }) => message);
+  return { status: findings.length > 0 ? 'doubtful' : 'clean', text: findings.join('; '), findings };
+}
+
 function suiteOf(run: RunSummary): string {
-  const { status, text } = verdictOf(run);
+  const { status, text, findings } = outcomeOf(run);
   const { file, line } = anchorOf(run);
-  const findings = doubtfulObjects(run).map((mention) => findingText(mention, run));
   const outcomes = {
-    doubtful: { failure: { $message: text, $type: 'doubtful-object', '#text': findings.join('\n') } },
+    doubtful: { failure: { $message: text, '#text': findings.join('\n') } },
     unchecked: { skipped: { $message: run.unchecked } },
     clean: {},
   };
@@ -48,7 +56,7 @@ function suiteOf(run: RunSummary): string {
   });
 }
 
-/** A suite for each run, since a suite has to state its counts before its cases. A doubtful object fails its run. */
+/** A suite for each run, since a suite has to state its counts before its cases. */
 export async function* writeJunit({ runs, missing }: Report): AsyncIterable<string> {
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="Patchlight">\n';
   for await (const { summary } of runs) yield suiteOf(summary);

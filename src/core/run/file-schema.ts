@@ -125,6 +125,7 @@ export const storedRun: z.ZodType<StoredRun> = object({
     name: z.string(),
     calibrated: z.boolean(),
     threshold: z.number(),
+    learntMap: z.boolean().optional(),
     bands: object({ ads: bands, cgc: bands }).optional(),
   }),
   promptText: z.string(),

@@ -35,6 +35,8 @@ export interface DetectorInfo {
   name: string;
   calibrated: boolean;
   threshold: number;
+  /** Whether the evidence maps were learnt. If not, they are attention in the middle layers. */
+  learntMap?: boolean;
   bands?: Record<'ads' | 'cgc', Record<'real' | 'invented', Band>>;
 }
 

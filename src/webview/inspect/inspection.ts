@@ -1,4 +1,5 @@
 import { middleLayers } from '../../core/grounding/layers';
+import type { ArrivingMaps } from '../../core/inspector/map-transfer';
 import type { Host } from '../../core/inspector/protocol';
 import { tokensIn, type MaskResult, type TokenRange } from '../../core/run/experiments';
 import { mentionAt, type Row } from '../../core/run/maps';
@@ -36,6 +37,7 @@ export class Inspection {
   /** Absent in a report. `engine` is the host, where it may run a model. */
   host?: Host;
   engine?: Host;
+  arriving?: ArrivingMaps;
   labels: Record<string, boolean> = {};
 
   readonly heads: Task<Rows<Float32Array>>;
@@ -64,6 +66,10 @@ export class Inspection {
   /** What the map and the charts show: the token under the pointer, or else the selection. */
   get shown(): TokenRange {
     return this.hovered === undefined ? this.selected : only(this.hovered);
+  }
+
+  get mapsReady(): boolean {
+    return this.arriving?.need(this.shown) ?? true;
   }
 
   select(token: number, extend = false): void {

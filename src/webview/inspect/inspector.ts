@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
+import type { ArrivingMaps } from '../../core/inspector/map-transfer';
 import type { Finished, Host } from '../../core/inspector/protocol';
 import { tokensOf } from '../../core/run/maps';
 import { notice } from '../parts/controls';
@@ -24,6 +25,9 @@ import { stage } from './stage';
 export class Inspector extends PageElement {
   @property({ attribute: false }) state!: Finished;
   @property({ attribute: false }) host?: Host;
+  /** Where the run's maps are still coming in, and how many pieces are left. */
+  @property({ attribute: false }) arriving?: ArrivingMaps;
+  @property({ attribute: false }) missing = 0;
 
   private view!: Inspection;
   private revealed?: number;
@@ -39,7 +43,7 @@ export class Inspector extends PageElement {
     const previous = changed.get('state') as Finished | undefined;
     const same = previous && identity(previous.run) === identity(run);
     if (!same) this.view = new Inspection(run, () => this.requestUpdate());
-    this.view.set({ run, labels, host: this.host, engine: canRun ? this.host : undefined });
+    this.view.set({ run, labels, arriving: this.arriving, host: this.host, engine: canRun ? this.host : undefined });
     if (token !== undefined && !tokensOf(this.view.selected).includes(token)) this.view.select(token);
   }
 

@@ -40,7 +40,7 @@ export function layerControls(view: Inspection) {
   const { layers } = run.model;
   const middle = middleLayers(layers);
   const idle = mode === 'evidence';
-  const signal = [run, rangeKey(view.shown), row, mode === 'similarity', head, headMaps(view)];
+  const signal = [run, view.mapsReady, rangeKey(view.shown), row, mode === 'similarity', head, headMaps(view)];
   const items = range(layers).map((index) => ({
     label: `Layer ${index + 1}`,
     picture: guard(signal, () => thumbnail(layerMap(view, index), run.images)),

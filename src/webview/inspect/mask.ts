@@ -31,7 +31,7 @@ export function maskButton(view: Inspection, engine: Host) {
   return button('Mask region', () => start(view, engine), {
     hint,
     primary: !!view.region,
-    disabled: view.mask.pending,
+    disabled: view.mask.pending || !view.mapsReady,
   });
 }
 

@@ -56,7 +56,10 @@ function evidence(view: Inspection): Description {
   const mention = view.mentionOf(view.shown);
   const map = { values: defaultMap(view.run, view.shown, mention), format: finePercent };
   if (mention) {
-    const detail = 'Where the model places it. The ring is the peak.';
+    const source = view.run.detector.learntMap
+      ? 'Where the model places it, learnt from every head and layer.'
+      : `This model has no learnt map, so this is attention over layers ${middleRange(view.run.model.layers)}.`;
+    const detail = `${source} The ring is the peak.`;
     return { ...map, title: `Evidence for “${clip(mention.text, 40)}”`, detail, focus: mention.focus };
   }
   return {

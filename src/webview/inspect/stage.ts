@@ -13,7 +13,7 @@ import { pointingSurface } from './pointing';
 import { shownMap, type ShownMap } from './shown-map';
 
 const MODES: Choices<Mode> = {
-  evidence: ['Evidence', 'Where the model places the object, learnt from every head and layer'],
+  evidence: ['Evidence', 'Where the model places the object'],
   attention: ['Attention', 'Raw attention at one layer'],
   blobs: ['Blobs', 'The top 10% of patches, which make the Attention Dispersion Score (ADS)'],
   similarity: ['Similarity', 'How much each patch resembles the token, which makes its grounding consistency (CGC)'],
@@ -40,12 +40,18 @@ function marks(view: Inspection, { focus }: ShownMap, image: number) {
   ];
 }
 
+/** Why there is no map to draw, if there is none. */
+function absence(view: Inspection, { values, focus }: ShownMap): string | undefined {
+  if (!view.mapsReady && !focus) return 'Loading…';
+  const leftOut = !view.host && values.every((value) => value === 0);
+  return leftOut ? 'Left out to keep this report small. The run file has every map.' : undefined;
+}
+
 /** The photos, with the chosen map over them. */
 export function stage(view: Inspection) {
   const { run, mode, mapHidden } = view;
   const map = shownMap(view);
-  // A report may leave a token's maps out, as zeros.
-  const blank = !view.host && map.values.every((value) => value === 0);
+  const blank = absence(view, map);
   const figures = run.images.map((image, index) => {
     const share =
       blank || mode === 'similarity' ? '' : ` · ${percent(sum(map.parts[index]) / sum(map.values))} of the map`;
@@ -63,7 +69,7 @@ export function stage(view: Inspection) {
     ${photos(figures)}
     <div class="map-caption">
       <strong>${map.title}</strong>${blank ? nothing : legend(map.scale, map.format)}
-      <p class="muted">${blank ? 'Left out to keep this report small. The run file has every map.' : map.detail}</p>
+      <p class="muted">${blank ?? map.detail}</p>
     </div>
   `;
 }

@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { advance } from '../../core/inspector/live';
+import { ArrivingMaps } from '../../core/inspector/map-transfer';
 import type { Finished, Host, InspectorState, View } from '../../core/inspector/protocol';
 import { provenanceOf } from '../../core/report/provenance';
 import type { Progress } from '../../core/run/progress';
@@ -9,7 +10,7 @@ import '../inspect/inspector';
 import type { Inspector } from '../inspect/inspector';
 import { notice, tool } from '../parts/controls';
 import { PageElement } from '../parts/element';
-import { progressText } from '../parts/progress';
+import { progressBar, progressText } from '../parts/progress';
 import { provenanceNote } from '../parts/provenance';
 import { header, runHeader } from './header';
 import { snapshot } from './snapshot';
@@ -25,10 +26,30 @@ export class App extends PageElement implements View {
   /** An experiment may first have to fetch its model. */
   @state() private preparing?: Progress;
 
+  private arriving?: ArrivingMaps;
+
   show(state: InspectorState): void {
     if (state.status !== this.state?.status) scrollTo(0, 0);
-    this.state = state;
     this.error = this.preparing = undefined;
+    const run = state.status === 'done' ? state.run : undefined;
+    // A new label brings the same run again.
+    if (run?.createdAt !== this.arriving?.run.createdAt || run?.answer !== this.arriving?.run.answer) {
+      this.arriving = run && new ArrivingMaps(run);
+      if (this.arriving) void this.receive(this.arriving);
+    }
+    this.state = state.status === 'done' ? { ...state, run: { ...state.run, maps: this.arriving!.maps } } : state;
+  }
+
+  private async receive(arriving: ArrivingMaps): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve)); // The first paint says which maps it needs.
+    try {
+      while (this.arriving === arriving && arriving.missing.size > 0) {
+        await arriving.fetchNext(async (piece) => this.host.mapPiece!(piece));
+        this.requestUpdate();
+      }
+    } catch (error) {
+      if (this.arriving === arriving) throw error;
+    }
   }
 
   progress(progress: Progress): void {
@@ -64,7 +85,8 @@ export class App extends PageElement implements View {
   }
 
   private finished(state: Finished) {
-    const { host } = this;
+    const { host, arriving } = this;
+    const missing = arriving!.missing.size;
     const { run, baseline, canRun } = state;
     const exporting = tool('Export', () => void host.exportRun(), { icon: 'export' });
     const footer = html`<footer class="snapshot-only">
@@ -74,7 +96,7 @@ export class App extends PageElement implements View {
       const tools = [exporting, tool('Close comparison', () => void host.closeComparison(), { icon: 'close' })];
       return html`${header({ title: 'Comparison', facts: [run.request.name], tools })}
         <main>
-          <pl-comparison .baseline=${baseline} .run=${run} .engine=${canRun ? host : undefined}></pl-comparison>
+          ${missing > 0 ? progressBar('Loading the maps') : html`<pl-comparison .baseline=${baseline} .run=${run} .engine=${canRun ? host : undefined}></pl-comparison>`}
         </main>
         ${footer}`;
     }
@@ -84,7 +106,7 @@ export class App extends PageElement implements View {
       exporting,
     ];
     return html`${runHeader(run, { tools })}
-      <main><pl-inspector .host=${host} .state=${state}></pl-inspector></main>
+      <main><pl-inspector .host=${host} .state=${state} .arriving=${arriving} .missing=${missing}></pl-inspector></main>
       ${footer}`;
   }
 }

@@ -150,6 +150,13 @@ describe('the SARIF report', () => {
 });
 
 describe('the JUnit report', () => {
+  it('holds a case to its own expectations', async () => {
+    const expecting = (expect) => ({ ...run, request: { ...run.request, expect } });
+    const xml = await write('junit', [expecting({ maxRisk: 0.95 }), expecting({ never: ['cup'] })]);
+    const failures = (await parseXml(xml)).testsuites.testsuite.map(({ testcase }) => testcase[0].failure?.[0]._);
+    assert.deepEqual(failures, [undefined, '“cup” is mentioned']);
+  });
+
   it('fails a doubtful run, skips an unchecked one and keeps text as text', async () => {
     const xml = await write('junit', [run, clean, unchecked, hostile]);
     const suites = (await parseXml(xml)).testsuites.testsuite;
