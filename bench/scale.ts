@@ -1,0 +1,62 @@
+// Converts and runs random weights at a published model's real size, and reports the engine's peak memory (Linux only).
+// With PYTHON set, it also times PyTorch. FOLDER keeps the weights for a later call: delete it afterwards.
+//
+//     npx tsx bench/scale.ts llava|qwen2_5_vl FOLDER [TOKENS]
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { sum } from '../src/core/math';
+import { writePicture } from '../test/checkpoints/cases';
+import { MODELS, randomCheckpoint, writeCheckpoint } from '../test/checkpoints/published';
+import { newEngine, sampleRequest } from '../test/model/engine';
+
+const [name, folder, maxTokens = '8'] = process.argv.slice(2);
+const [model, cache] = [resolve(folder, 'model'), resolve(folder, 'cache')];
+process.env.PATCHLIGHT_CACHE = cache;
+
+const gigabytes = (bytes: number) => Number((bytes / 1e9).toFixed(2));
+const sizes = (root: string) =>
+  readdirSync(root, { recursive: true }).map((file) => statSync(join(root, String(file))).size);
+
+/** The most that the engine has held so far, mapped files included. */
+function peakBytes(): number {
+  const children = readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8').trim().split(' ');
+  const peaks = children.map((pid) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
+  return 1024 * Math.max(...peaks.map(Number));
+}
+
+async function main() {
+  if (!existsSync(model))
+    renameSync(writeCheckpoint(`${model}.partial`, randomCheckpoint(MODELS[name].files()), 'BF16', 2), model);
+  const image = await writePicture(folder, 'wide');
+  const engine = newEngine();
+  let conversionPeak = 0;
+  const run = await engine.run(
+    sampleRequest({ model, images: [image], imageSize: undefined, maxTokens: Number(maxTokens) }),
+    {
+      onProgress: (progress) => {
+        if (progress.stage === 'convert' && progress.done < progress.total) conversionPeak = peakBytes();
+      },
+    },
+  );
+  const runPeak = peakBytes();
+  await engine.stop();
+
+  const converted = sum(sizes(cache));
+  console.log({
+    checkpointGb: gigabytes(sum(sizes(model))),
+    largestShardGb: gigabytes(Math.max(...sizes(model))),
+    convertedGb: gigabytes(converted),
+    largestConvertedFileGb: gigabytes(Math.max(...sizes(cache))),
+    conversionPeakGb: conversionPeak ? gigabytes(conversionPeak) : 'already converted',
+    runPeakGb: gigabytes(runPeak),
+    runPeakOverConverted: Number((runPeak / converted).toFixed(2)),
+    promptTokens: run.promptTokenIds.length,
+    answerTokens: run.tokens.length,
+    ...run.timings,
+  });
+  if (process.env.PYTHON)
+    execFileSync(process.env.PYTHON, ['bench/pytorch/generate.py', model, image, maxTokens], { stdio: 'inherit' });
+}
+
+void main();
