@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Grid } from '../../core/geometry';
 import { range } from '../../core/math';
+import { scoresOf } from '../graph/attention';
 import type { Graph, Value } from '../graph/graph';
 import { ACTIVATIONS, mlp } from '../graph/mlp';
 import { rmsNorm } from '../graph/norms';
@@ -47,10 +48,7 @@ function windowedAttention(graph: Graph, side: number, heads: number, width: num
     const [queries, keys, values] = qkv.map((x) =>
       swap(graph.reshape(pick(x, members), [-1, side ** 2, heads, width / heads])),
     );
-    const scores = graph.op('ms.FusedMatMul', [queries, keys], {
-      transB: 1,
-      alpha: { float: (width / heads) ** -0.5 },
-    });
+    const [scores] = scoresOf(graph, queries, [keys], width / heads);
     const attention = graph.op('Softmax', [graph.op('Add', [scores, mask])], { axis: -1 });
     return pick(graph.reshape(swap(graph.op('MatMul', [attention, values])), [1, -1, width]), seats);
   };

@@ -22,7 +22,7 @@ function changedPatches(before, after): number[] {
 
 for (const family of ['llava', 'qwen2_5_vl', 'qwen3_vl', 'smolvlm', 'internvl']) {
   describeWithMetadata(`${family} on random weights`, () => {
-    const { run, path, settingsOf } = useScratch();
+    const { engine, run, path, settingsOf } = useScratch();
     const name = `${family}, a tall image and a given answer`;
 
     async function markedPicture(width, height, marker?) {
@@ -61,13 +61,17 @@ for (const family of ['llava', 'qwen2_5_vl', 'qwen3_vl', 'smolvlm', 'internvl'])
       }
     });
 
-    it('equals PyTorch on WebGPU', async function () {
-      if (!process.env.VK_ICD_FILENAMES) this.skip();
-      const small = family.startsWith('qwen') ? name : `${family}, a tiny image`;
-      const result = await run({ ...(await settingsOf(small)), device: 'webgpu' });
-      assert.equal(result.model.device, 'webgpu');
-      assertParity(result, expectedFor(small));
-    });
+    // SmolVLM has a WebGPU suite of its own.
+    if (family !== 'smolvlm')
+      it('equals PyTorch on WebGPU', async function () {
+        if (!process.env.PATCHLIGHT_SOFTWARE_VULKAN) this.skip();
+        process.env.VK_ICD_FILENAMES = process.env.PATCHLIGHT_SOFTWARE_VULKAN;
+        await engine.stop();
+        const small = family.startsWith('qwen') ? name : `${family}, a tiny image`;
+        const result = await run({ ...(await settingsOf(small)), device: 'webgpu' });
+        assert.equal(result.model.device, 'webgpu');
+        assertParity(result, expectedFor(small));
+      });
 
     for (const [precision, limit] of [['int8', 0.015], ...(family === 'llava' ? [['int4', 0.06]] : [])] as any) {
       it(`stays near PyTorch in ${precision}`, async () => {
