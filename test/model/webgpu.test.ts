@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { mean } from '../../src/core/math';
+import { gpuIsWorthUsing } from '../../src/engine/runtime/device';
 import { describeWithMetadata } from '../checkpoints/published';
 import { assertParity, gapsBetween } from './engine';
 import { expectedFor, useScratch } from './families/scratch';
@@ -29,6 +30,7 @@ const CASE = 'smolvlm, a wide image';
   it('is not what auto chooses', async () => {
     const { model } = await run({ ...settings, device: 'auto', images: [] });
     assert.equal(model.device, 'cpu');
+    assert.equal(await gpuIsWorthUsing(), false);
   });
 
   it('stays close in int8, with every product on the GPU', async () => {

@@ -1,4 +1,3 @@
-import { range } from '../../core/math';
 import { CANDIDATES } from '../graph/head';
 import { int64, type Feed, type Session } from '../runtime/session';
 
@@ -13,7 +12,15 @@ export interface Prediction {
 }
 
 /** Bounds the logits held at once, which are a vocabulary wide. */
-const ROWS_AT_ONCE = 64;
+const ROWS_AT_ONCE = 32;
+
+async function inParts<T>(states: Float32Array[], read: (some: Float32Array[]) => Promise<T[]>): Promise<T[]> {
+  const results: T[] = [];
+  for (let first = 0; first < states.length; first += ROWS_AT_ONCE) {
+    results.push(...(await read(states.slice(first, first + ROWS_AT_ONCE))));
+  }
+  return results;
+}
 
 function statesFeed(states: Float32Array[]): Feed {
   const width = states[0].length;
@@ -26,7 +33,20 @@ export class Head {
   constructor(private readonly session: Session) {}
 
   /** From the last layer's states. */
-  async predict(states: Float32Array[]): Promise<Prediction[]> {
+  predict(states: Float32Array[]): Promise<Prediction[]> {
+    return inParts(states, (some) => this.rank(some));
+  }
+
+  /** For each state, the log-probabilities of `ids`. States of any layer but the last are not `normed` yet. */
+  read(states: Float32Array[], normed: boolean, ids: number[]): Promise<Float32Array[]> {
+    const feeds = { normed: { data: [normed], shape: [] }, picks: int64(ids), ranked: int64([1]) };
+    return inParts(states, async (some) => {
+      const picked = (await this.session.run({ ...feeds, states: statesFeed(some) }, ['picked'])).floats('picked');
+      return some.map((_, row) => picked.subarray(row * ids.length, (row + 1) * ids.length));
+    });
+  }
+
+  private async rank(states: Float32Array[]): Promise<Prediction[]> {
     const outputs = await this.session.run({
       states: statesFeed(states),
       normed: { data: [true], shape: [] },
@@ -45,22 +65,5 @@ export class Head {
         entropy: outputs.floats('entropy')[row],
       };
     });
-  }
-
-  /** For each state, the log-probabilities of `ids`. States of any layer but the last are not `normed` yet. */
-  async read(states: Float32Array[], normed: boolean, ids: number[]): Promise<Float32Array[]> {
-    const rows: Float32Array[] = [];
-    for (let first = 0; first < states.length; first += ROWS_AT_ONCE) {
-      const some = states.slice(first, first + ROWS_AT_ONCE);
-      const feeds = {
-        states: statesFeed(some),
-        normed: { data: [normed], shape: [] },
-        picks: int64(ids),
-        ranked: int64([1]),
-      };
-      const picked = (await this.session.run(feeds, ['picked'])).floats('picked');
-      rows.push(...range(some.length).map((row) => picked.subarray(row * ids.length, (row + 1) * ids.length)));
-    }
-    return rows;
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Device } from '../../core/run/request';
@@ -24,7 +25,7 @@ const products = (side: number): Trial => ({
 });
 
 /** onnxruntime does not name its adapter. A software driver shows by being slower than the CPU that it runs on. */
-async function gpuIsWorthUsing(): Promise<boolean> {
+export async function gpuIsWorthUsing(): Promise<boolean> {
   for (const { side, latencyMs } of ROUNDS) {
     const gpu = await runTrial('webgpu', products(side));
     const cpu = await runTrial('cpu', products(side));
@@ -33,11 +34,15 @@ async function gpuIsWorthUsing(): Promise<boolean> {
   return true;
 }
 
+/** Without one of these, Linux has only software drivers, which are slow even to load. */
+const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
+
 let automatic: Promise<Provider> | undefined;
 
 export async function chooseProvider(device: Device): Promise<Provider> {
   if (device === 'cpu') return device;
   if (device === 'auto') {
+    if (process.platform === 'linux' && !GPU_DEVICE_FILES.some(existsSync)) return 'cpu';
     return (automatic ??= gpuIsWorthUsing().then(
       (worth) => (worth ? 'webgpu' : 'cpu'),
       () => 'cpu',
