@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { range } from '../../src/core/math';
 import type { Run } from '../../src/core/run/run';
-import { syntheticRun } from '../synthetic-run';
+import { syntheticImage, syntheticRun } from '../synthetic-run';
 import { write } from '../unit/report/write';
 import { accessibilityFaults, built, launchBrowser, watchedPage } from './harness';
 
@@ -47,7 +47,10 @@ describe('an HTML report, opened from disk', () => {
 
   it('opens many runs on a gallery, worst first, that filters and leads to each run', async () => {
     const risks = (i: number) => (i < 5 ? { spoon: 0.6 + i / 100 } : { basket: i === 9 ? 0.99 : 0.1 });
-    await open(range(70).map((i) => syntheticRun({ name: `case ${i}`, layers: 2, risks: risks(i) })));
+    const large = { layers: 30, images: [syntheticImage({ grid: { rows: 16, cols: 16 } })] };
+    await open(
+      range(70).map((i) => syntheticRun({ name: `case ${i}`, layers: 2, risks: risks(i), ...(i === 2 && large) })),
+    );
     const names = () => page.locator('.card strong').allInnerTexts();
     await page.getByText('70 runs, worst first').waitFor();
     assert.deepEqual((await names()).slice(0, 3), ['case 9', 'case 4', 'case 3']);

@@ -1,18 +1,17 @@
 // One file that works offline. Each part has a budget, which the worst runs spend first.
 import { page } from '../inspector/page';
 import { writeRun } from '../run/file';
-import type { Run } from '../run/run';
 import { GALLERY_ID, packedRunId, type Gallery } from './gallery';
 import { overview } from './overview';
 import type { Report } from './report';
-import { keptBytes, slim } from './slim';
+import { slim } from './slim';
 
 /** Bytes. With the script, they come to under 20 MB. */
 const BUDGET = { entries: 6e6, thumbnails: 3e6, runs: 10e6 };
 const MOST = { entries: 5000, thumbnails: 300, runs: 60, missing: 100 };
 const EDGE = { thumbnail: 320, preview: 768 };
-/** In a gallery, a run with more layer maps than this would crowd the others out. */
-const GALLERY_MAP_BYTES = 400e3;
+/** Layer maps of one run. In base64 a lone run's fill most of the budget, and a gallery's leave room for others. */
+const MAP_BYTES = { alone: 6e6, gallery: 250e3 };
 
 const base64 = (bytes: Uint8Array | ArrayBuffer) => Buffer.from(new Uint8Array(bytes)).toString('base64');
 const dataScript = (id: string, text: string) => `<script type="text/plain" id="${id}">${text}</script>`;
@@ -34,23 +33,11 @@ async function within<T>(budget: number, sources: T[], make: (source: T) => stri
   return items;
 }
 
-/** As much of a run as fits: a lone run may use the whole budget. */
-async function pack(run: Run, alone: boolean): Promise<string> {
-  const details = (['all', 'objects', 'none'] as const).filter((detail) => alone || detail !== 'all');
-  let packed = '';
-  for (const detail of details) {
-    if (keptBytes(run, detail) > (alone ? BUDGET.runs : GALLERY_MAP_BYTES)) continue;
-    packed = base64(await gzip(writeRun(slim(run, detail))));
-    if (packed.length <= BUDGET.runs) break;
-  }
-  return packed;
-}
-
 export async function* writeHtml(report: Report): AsyncIterable<string> {
   const { shrink = (jpeg) => Promise.resolve(jpeg) } = report;
   const { totals, worst } = await overview(report, MOST.entries);
   worst.length = (await within(BUDGET.entries, worst, ({ entry }) => json(entry))).length;
-  const alone = worst.length === 1;
+  const mapBytes = worst.length === 1 ? MAP_BYTES.alone : MAP_BYTES.gallery;
 
   const thumbnails = await within(BUDGET.thumbnails, worst.slice(0, MOST.thumbnails), async ({ loadSummary }) => {
     const image = (await loadSummary()).images.at(0);
@@ -59,7 +46,7 @@ export async function* writeHtml(report: Report): AsyncIterable<string> {
   const runs = await within(BUDGET.runs, worst.slice(0, MOST.runs), async ({ load }) => {
     const run = load();
     const images = run.images.map(async (image) => ({ ...image, preview: await shrink(image.preview, EDGE.preview) }));
-    return pack({ ...run, images: await Promise.all(images) }, alone);
+    return base64(await gzip(writeRun(slim({ ...run, images: await Promise.all(images) }, mapBytes))));
   });
 
   const unnamed = totals.missing.length - MOST.missing;

@@ -93,5 +93,7 @@ export function answerPieces({ answer, mentions }: Entry): { text: string; doubt
     pieces.push({ text: answer.slice(position, start), doubtful: false });
     pieces.push({ text: answer.slice(start, (position = end)), doubtful: true });
   }
-  return [...pieces, { text: answer.slice(position), doubtful: false }].filter(({ text }) => text);
+  pieces.push({ text: answer.slice(position), doubtful: false });
+  pieces[0].text = pieces[0].text.trimStart();
+  return pieces;
 }

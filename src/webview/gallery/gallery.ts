@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Gallery } from '../../core/report/gallery';
-import { runCount } from '../../core/report/overview';
+import { answerPieces, runCount } from '../../core/report/overview';
 import { riskiestFirst, SCOPE, type Verdict } from '../../core/run/verdict';
 import { plural } from '../../core/text';
 import { button, choice, tool, type Choices } from '../parts/controls';
@@ -11,12 +11,13 @@ import { riskBadge, verdictBadge } from '../parts/risk';
 import { jpegUrl } from '../picture/photo';
 import { header } from '../shell/header';
 import { missingNotice, STATUSES, summary } from './summary';
-import { markedAnswer } from './text-only';
+import { markedText } from './text-only';
 
 type Entry = Gallery['entries'][number];
 type Status = Verdict['status'] | 'all';
 
 const PAGE = 48;
+const LEAD_WORDS = 8;
 const FILTERS: Choices<Status> = {
   all: ['All', 'Every run'],
   doubtful: ['Doubtful', STATUSES.doubtful],
@@ -24,16 +25,24 @@ const FILTERS: Choices<Status> = {
   clean: ['Clean', STATUSES.clean],
 };
 
+/** The answer, from a few words before its first doubtful object. */
+function excerpt(entry: Entry) {
+  const [lead, ...rest] = answerPieces(entry);
+  const words = lead.text.split(' ');
+  const text = rest.length > 0 && words.length > LEAD_WORDS ? `… ${words.slice(-LEAD_WORDS).join(' ')}` : lead.text;
+  return markedText([{ ...lead, text }, ...rest]);
+}
+
 function card(entry: Entry, index: number) {
   const { name, verdict, thumbnail, mentions, provenance } = entry;
   const doubtful = riskiestFirst(mentions).filter(({ flagged }) => flagged);
-  const badges = doubtful.map((mention) => riskBadge(mention, provenance.threshold, mention.object));
+  const badges = doubtful.map((mention) => riskBadge(mention, provenance.threshold, `${mention.object} ·`));
   return html`<li>
     <a class="card" href="#${index + 1}">
       ${thumbnail ? html`<img src=${jpegUrl(thumbnail)} alt="" />` : nothing}
       <strong>${name}</strong>
       <span class="badges">${badges.length > 0 ? badges : verdictBadge(verdict)}</span>
-      <span class="excerpt" dir="auto">${markedAnswer(entry)}</span>
+      <span class="excerpt" dir="auto">${excerpt(entry)}</span>
     </a>
   </li>`;
 }
@@ -65,7 +74,7 @@ export class GalleryView extends PageElement {
     const found = [...entries.entries()].filter(([, entry]) => this.passes(entry));
     const listed = entries.length < runCount(totals) ? ` Only the worst ${count(entries.length)} are listed.` : '';
     const search = (event: Event) => this.narrow({ text: (event.target as HTMLInputElement).value });
-    return html`${header({ title: 'Patchlight report', facts: [plural(runCount(totals), 'run'), SCOPE] })}
+    return html`${header({ title: 'Patchlight report', facts: [plural(runCount(totals), 'run')], status: html`<span class="muted">${SCOPE}</span>` })}
       ${missingNotice(totals)}
       <div class="gallery">
         ${summary(totals, object, (object) => this.narrow({ object }))}

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import type { Gallery } from '../../core/report/gallery';
-import { answerPieces, type Entry } from '../../core/report/overview';
+import { answerPieces } from '../../core/report/overview';
 import { riskiestFirst, SCOPE } from '../../core/run/verdict';
 import { notice } from '../parts/controls';
 import { modelName } from '../parts/format';
@@ -8,10 +8,8 @@ import { reasonList, riskBadge, verdictBadge } from '../parts/risk';
 import { jpegUrl } from '../picture/photo';
 import { header } from '../shell/header';
 
-export function markedAnswer(entry: Entry) {
-  return answerPieces(entry).map(({ text, doubtful }) =>
-    doubtful ? html`<span class="mention high">${text}</span>` : text,
-  );
+export function markedText(pieces: ReturnType<typeof answerPieces>) {
+  return pieces.map(({ text, doubtful }) => (doubtful ? html`<span class="mention high">${text}</span>` : text));
 }
 
 /** A run that the report had no room for in full. */
@@ -23,7 +21,7 @@ export function textOnly(entry: Gallery['entries'][number], controls: { back?: u
     <main class="text-only">
       ${thumbnail ? html`<img src=${jpegUrl(thumbnail)} alt=${name} />` : nothing}
       <div>
-        <p class="prose" dir="auto">${markedAnswer(entry)}</p>
+        <p class="prose" dir="auto">${markedText(answerPieces(entry))}</p>
         ${riskiestFirst(entry.mentions).map(
           (mention) =>
             html`<div class="finding-title">

@@ -8,7 +8,7 @@ import { range } from '../../core/math';
 import type { Row } from '../../core/run/maps';
 import { choice, type Choices } from '../parts/controls';
 import { rangeKey, type Inspection } from './inspection';
-import { headMaps, layerMap, middleRange } from './shown-map';
+import { headMaps, isLeftOut, layerMap, middleRange } from './shown-map';
 import { thumbnail, thumbnails } from './thumbnails';
 
 const ROWS: Choices<Row> = {
@@ -63,7 +63,7 @@ export function layerControls(view: Inspection) {
       />
       <span class="figure">${layer + 1} of ${layers}</span>
     </div>
-    ${thumbnails('Layers', run.images, items)}
+    ${isLeftOut(view, layerMap(view, layer)) ? html`<p class="muted small">This report has no layer maps for this token.</p>` : thumbnails('Layers', run.images, items)}
     <div class="row-controls">
       <span class="muted">Summaries use the underlined layers, ${middleRange(layers)}.</span>
       ${choice('Row', ROWS, row, (row) => view.set({ row, mode: idle ? 'attention' : mode }))}

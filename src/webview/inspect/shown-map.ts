@@ -103,3 +103,6 @@ export function shownMap(view: Inspection): ShownMap {
   const map = view.mode === 'evidence' ? evidence(view) : atLayer(view);
   return { ...map, parts: byImage(map.values, view.run.images), scale: heatScale(map.values) };
 }
+
+/** A report may leave a token's maps out, as zeros. */
+export const isLeftOut = ({ host }: Inspection, map: Float32Array) => !host && map.every((value) => value === 0);

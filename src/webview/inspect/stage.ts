@@ -10,7 +10,7 @@ import { box, photo, photos } from '../picture/photo';
 import { legend } from '../picture/scale';
 import type { Inspection, Mode } from './inspection';
 import { pointingSurface } from './pointing';
-import { shownMap, type ShownMap } from './shown-map';
+import { isLeftOut, shownMap, type ShownMap } from './shown-map';
 
 const MODES: Choices<Mode> = {
   evidence: ['Evidence', 'Where the model places the object'],
@@ -43,8 +43,7 @@ function marks(view: Inspection, { focus }: ShownMap, image: number) {
 /** Why there is no map to draw, if there is none. */
 function absence(view: Inspection, { values, focus }: ShownMap): string | undefined {
   if (!view.mapsReady && !focus) return 'Loading…';
-  const leftOut = !view.host && values.every((value) => value === 0);
-  return leftOut ? 'Left out to keep this report small. The run file has every map.' : undefined;
+  return isLeftOut(view, values) ? 'Left out to keep this report small. The run file has every map.' : undefined;
 }
 
 /** The photos, with the chosen map over them. */

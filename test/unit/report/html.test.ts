@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { range, seededRandom } from '../../../src/core/math';
 import { readRun } from '../../../src/core/run/file';
 import { signalMap } from '../../../src/core/run/maps';
-import { syntheticRun } from '../../synthetic-run';
+import { syntheticImage, syntheticRun } from '../../synthetic-run';
 import { write } from './write';
 
 const element = (html: string, id: string) => new RegExp(`id="${id}">([^<]*)`).exec(html)![1];
@@ -11,7 +11,7 @@ const unpacked = (html: string, index: number) =>
   readRun(gunzipSync(Buffer.from(element(html, `run-${index}`), 'base64')), 'run');
 
 describe('the HTML report’s contents', () => {
-  const run = syntheticRun();
+  const run = syntheticRun({ images: [syntheticImage({ grid: { rows: 16, cols: 16 } })] });
 
   it('holds every map of a lone run', async () => {
     assert.deepEqual(unpacked(await write('html', [run]), 0).maps, run.maps);
