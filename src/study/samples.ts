@@ -1,7 +1,4 @@
 import { blockFeatures, claimOf, paperFeatures, type Block, type Claim } from '../core/detect/features';
-import type { Rectangle } from '../core/geometry';
-import { patchCount, patchRectangle, type Patched } from '../core/grounding/patches';
-import { range } from '../core/math';
 import type { Answer, ImageRecord, LabelledMention } from './collection/record';
 
 /** A labelled mention without its bulky maps. */
@@ -30,16 +27,4 @@ export function sampleOf({ image }: ImageRecord, answer: Answer, mention: Labell
     blocks: blockFeatures(observation),
     paper: paperFeatures(claim, observation),
   };
-}
-
-/** [P]: 1 where a patch's centre lies in a box. */
-export function patchesInside(boxes: Rectangle[], images: Patched[]): Uint8Array {
-  return Uint8Array.from(range(patchCount(images)), (patch) => {
-    const { x, y, width, height } = patchRectangle(images, patch);
-    return Number(isInside(boxes, x + width / 2, y + height / 2));
-  });
-}
-
-export function isInside(boxes: Rectangle[], x: number, y: number): boolean {
-  return boxes.some((box) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height);
 }

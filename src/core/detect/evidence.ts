@@ -1,7 +1,7 @@
 // Where in the picture a mention's support lies.
 import type { Grid } from '../geometry';
 import { middleLayers } from '../grounding/layers';
-import { sum } from '../math';
+import { range, sum } from '../math';
 import type { Claim } from './features';
 import type { Observation, RowView } from './observation';
 import { softmax } from './statistics';
@@ -48,10 +48,32 @@ export function addStandardised(map: Float32Array, channel: Float32Array, weight
   for (let i = 0; i < channel.length; i++) map[i] += factor * (channel[i] - centre);
 }
 
-/** A softmax over the patches of a weighted sum of the channels. */
+/** The fit spreads a map over the whole box. Twice its logits single out the object, and peak inside it more often. */
+const SHARPNESS = 2;
+
+/** A Gaussian blur, in place: half a patch wide on an 8 x 8 grid, and one patch on 32 x 32. */
+function smooth(values: Float32Array, { rows, cols }: Grid): void {
+  const width = (values.length / 64) ** 0.25 / 2;
+  const reach = Math.ceil(2 * width);
+  const kernel = softmax(Float32Array.from(range(2 * reach + 1, -reach), (offset) => -((offset / width) ** 2) / 2));
+  for (const [stride, length] of [
+    [1, cols],
+    [cols, rows],
+  ]) {
+    const before = values.slice();
+    for (let patch = 0; patch < values.length; patch++) {
+      const place = Math.floor(patch / stride) % length;
+      const at = (offset: number) => before[patch + stride * Math.max(-place, Math.min(length - 1 - place, offset))];
+      values[patch] = kernel.reduce((total, weight, i) => total + weight * at(i - reach), 0);
+    }
+  }
+}
+
+/** A softmax over the patches of a weighted sum of the channels, smoothed within each image. */
 export function learntEvidence(weights: number[], channels: Float32Array[], grids: Grid[]): Float32Array {
   const logits = new Float32Array(channels[0].length);
-  channels.forEach((channel, i) => addStandardised(logits, channel, weights[i]));
-  void grids;
+  channels.forEach((channel, i) => addStandardised(logits, channel, SHARPNESS * weights[i]));
+  let start = 0;
+  for (const grid of grids) smooth(logits.subarray(start, (start += grid.rows * grid.cols)), grid);
   return softmax(logits);
 }

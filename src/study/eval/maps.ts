@@ -1,9 +1,8 @@
 import { meanAttention } from '../../core/detect/evidence';
-import type { Rectangle } from '../../core/geometry';
-import { patchRectangle } from '../../core/grounding/patches';
-import { argmax, range, sum } from '../../core/math';
+import { peakOf } from '../../core/detect/peak';
+import { range, sum } from '../../core/math';
+import { area, isInside } from '../boxes';
 import type { ImageRecord, LabelledMention } from '../collection/record';
-import { isInside } from '../samples';
 
 export const MAP_NAMES: Record<string, string> = {
   evidence: "The detector's Evidence map",
@@ -11,8 +10,6 @@ export const MAP_NAMES: Record<string, string> = {
   allAttention: 'Attention, pre row, all layers',
   centre: "The image's centre",
 };
-
-const area = ({ width, height }: Rectangle) => width * height;
 
 /** Whether each map's peak lies in a true box, for a named object whose boxes cover under a quarter of the image. */
 export function mapHits(
@@ -22,12 +19,12 @@ export function mapHits(
 ) {
   if (kind !== 'object' || boxes.length === 0 || sum(boxes.map(area)) >= area(images[0].seen) / 4) return undefined;
   const { pre, post } = observation;
-  const hasCentre = ({ x, y, width, height }: Rectangle) => isInside(boxes, x + width / 2, y + height / 2);
-  const hasPeak = (map: Float32Array) => hasCentre(patchRectangle(images, argmax(map)));
+  const { x, y, width, height } = images[0].seen;
+  const hasPeak = (map: Float32Array) => isInside(boxes, peakOf(map, images));
   return {
     ...(evidence && { evidence: hasPeak(evidence) }),
     middleAttention: hasPeak(meanAttention(post)),
     allAttention: hasPeak(meanAttention(pre, range(pre.ads.length))),
-    centre: hasCentre(images[0].seen),
+    centre: isInside(boxes, { x: x + width / 2, y: y + height / 2 }),
   };
 }

@@ -3,9 +3,9 @@ import { addStandardised, channelsOf } from '../../core/detect/evidence';
 import { claimOf } from '../../core/detect/features';
 import { softmax } from '../../core/detect/statistics';
 import { sum } from '../../core/math';
+import { coverage } from '../boxes';
 import type { ImageRecord, LabelledMention } from '../collection/record';
 import { minimise } from '../learn/minimise';
-import { patchesInside } from '../samples';
 
 /** Bounds memory, at 4 bytes a value, and time. It is about 1,500 objects of SmolVLM-256M at one tile. */
 const MOST_VALUES = 120e6;
@@ -16,29 +16,29 @@ const PENALTY = 1000;
 const STEPS = 25;
 
 export class EvidenceFitter {
-  /** `channels` is [channels, P], each standardised; `inside` is [P]. */
-  private readonly objects: { channels: Float32Array; inside: Uint8Array }[] = [];
+  /** `channels` is [channels, P], each standardised; `target` is [P], and sums to 1. */
+  private readonly objects: { channels: Float32Array; target: Float32Array }[] = [];
   private values = 0;
 
   add({ images }: ImageRecord, { kind, boxes, observation }: LabelledMention): void {
     if (this.values > MOST_VALUES || boxes.length === 0) return;
-    const inside = patchesInside(boxes, images);
-    const patches = inside.length;
-    if (sum(inside) === 0 || sum(inside) > LARGEST_SHARE * patches) return;
+    const covered = coverage(boxes, images);
+    const [patches, total] = [covered.length, sum(covered)];
+    if (total === 0 || total > LARGEST_SHARE * patches) return;
     const raw = channelsOf(claimOf(kind), observation);
     const channels = new Float32Array(raw.length * patches);
     raw.forEach((channel, i) => addStandardised(channels.subarray(i * patches, (i + 1) * patches), channel, 1));
-    this.objects.push({ channels, inside });
+    this.objects.push({ channels, target: covered.map((share) => share / total) });
     this.values += channels.length;
   }
 
-  /** Maximises the log of the map's mass inside the boxes. Undefined if there were too few boxes. */
+  /** Minimises the cross-entropy with the boxes. Undefined if there were too few boxes. */
   fit(): number[] | undefined {
     if (this.objects.length < FEWEST_OBJECTS) return undefined;
-    const size = this.objects[0].channels.length / this.objects[0].inside.length;
+    const size = this.objects[0].channels.length / this.objects[0].target.length;
     const fitted = minimise(
       (weights, gradient) => {
-        let loss = sum(this.objects.map(({ channels, inside }) => lossOf(channels, inside, weights, gradient)));
+        let loss = sum(this.objects.map(({ channels, target }) => lossOf(channels, target, weights, gradient)));
         for (let i = 0; i < size; i++) {
           loss += (PENALTY * weights[i] ** 2) / 2;
           gradient[i] += PENALTY * weights[i];
@@ -53,20 +53,19 @@ export class EvidenceFitter {
   }
 }
 
-function lossOf(channels: Float32Array, inside: Uint8Array, weights: Float64Array, gradient: Float64Array): number {
-  const patches = inside.length;
+function lossOf(channels: Float32Array, target: Float32Array, weights: Float64Array, gradient: Float64Array): number {
+  const patches = target.length;
   const logits = new Float32Array(patches);
   for (let channel = 0, at = 0; channel < weights.length; channel++) {
     const weight = weights[channel];
     for (let patch = 0; patch < patches; patch++) logits[patch] += weight * channels[at++];
   }
   const map = softmax(logits);
-  const mass = sum(map.map((value, patch) => value * inside[patch])) + 1e-30;
-  const errors = map.map((value, patch) => value - (value * inside[patch]) / mass);
+  const errors = map.map((value, patch) => value - target[patch]);
   for (let channel = 0, at = 0; channel < weights.length; channel++) {
     let slope = 0;
     for (let patch = 0; patch < patches; patch++) slope += errors[patch] * channels[at++];
     gradient[channel] += slope;
   }
-  return -Math.log(mass);
+  return -sum(map.map((value, patch) => target[patch] * Math.log(value + 1e-30)));
 }
