@@ -1,12 +1,11 @@
 import type { Detector, Verdict } from '../../core/detect/detector';
 import { findMentions, type FoundMention } from '../../core/detect/mentions';
 import type { Observation, SelfCheck } from '../../core/detect/observation';
+import { peakOf } from '../../core/detect/peak';
 import { CONTROLS } from '../../core/detect/training-free';
 import { InputError } from '../../core/errors';
 import { toFloat16 } from '../../core/float16';
 import type { Span } from '../../core/geometry';
-import { patchRectangle } from '../../core/grounding/patches';
-import { argmax } from '../../core/math';
 import type { Request } from '../../core/run/request';
 import type { Mention } from '../../core/run/run';
 import type { Model } from '../model/model';
@@ -132,13 +131,7 @@ export async function detect(
   const mentions = found.map((mention, i): Mention => {
     const { evidence: map, ...verdict } = judged.get(firstOf(mention))!.verdict;
     evidence.set(toFloat16(map), i * patches);
-    const { image, x, y, width, height } = patchRectangle(images, argmax(map));
-    return {
-      ...mention,
-      token: transcript.tokensOf(mention).first,
-      ...verdict,
-      focus: { image, x: x + width / 2, y: y + height / 2 },
-    };
+    return { ...mention, token: transcript.tokensOf(mention).first, ...verdict, focus: peakOf(map, images) };
   });
   const observations = found.flatMap((mention) => judged.get(firstOf(mention))!.observation ?? []);
   return { mentions, unchecked, evidence, observations, controls };
