@@ -1,4 +1,5 @@
+import small from '../../../detectors/smolvlm-256m.json';
 import type { DetectorFile } from './detector-file';
 
-/** The files of detectors/, which a test validates. */
-export const SHIPPED: DetectorFile[] = [];
+/** They are validated by a test, not at every start. */
+export const SHIPPED = [small] as unknown as DetectorFile[];
