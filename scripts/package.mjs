@@ -6,7 +6,7 @@ import { createVSIX } from '@vscode/vsce';
 /** The platforms that onnxruntime has binaries for. */
 const TARGETS = ['linux-x64', 'linux-arm64', 'darwin-arm64', 'win32-x64', 'win32-arm64'];
 const MAX_BYTES = 60e6;
-const CONTENT = ['README.md', 'CHANGELOG.md', 'LICENSE', 'dist', 'media', 'samples'];
+const CONTENT = ['README.md', 'CHANGELOG.md', 'LICENSE', 'dist', 'docs/images', 'media', 'samples'];
 /** This machine's runtime, source maps, and the second copy of macOS's library, which nothing links to. */
 const LEFT_OUT = /dist.onnxruntime$|\.map$|libonnxruntime\.\d+\.\d+\.\d+\.dylib$/;
 

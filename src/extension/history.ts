@@ -31,6 +31,7 @@ export interface Origin {
   note?: string;
 }
 
+/** Its span is counted from the answer's first word, since the chat template decides what comes before that. */
 export type Doubt = Pick<Mention, 'object' | 'start' | 'end' | 'token'> & { message: string };
 
 /** What lists, lenses and diagnostics show of a run, without opening its file. */
@@ -56,9 +57,10 @@ export function fileStem(name: string): string {
 }
 
 function doubtsOf(run: RunSummary): Doubt[] {
+  const indent = run.answer.length - run.answer.trimStart().length;
   return doubtfulObjects(run).map((mention) => {
     const { object, start, end, token } = mention;
-    return { object, start, end, token, message: findingText(mention, run) };
+    return { object, start: start - indent, end: end - indent, token, message: findingText(mention, run) };
   });
 }
 

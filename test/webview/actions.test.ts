@@ -153,7 +153,7 @@ describe('the inspector’s actions', () => {
   it('compares two runs, then the earlier answer token by token', async () => {
     const after = syntheticRun({ answer: 'A cup and a napkin.', risks: { cup: 0.1, napkin: 0.7 } });
     const scored = syntheticRun({ seed: 2, risks: { 'price tag': 0.4 } });
-    await ui.show(done(after, { baseline: run }), { scoreBaseline: async () => scored });
+    await ui.show(done(after, { baseline: run }), { scoreBaseline: async () => ({ before: run, after: scored }) });
     assert.match(
       await ui.page.getByRole('region', { name: 'Objects' }).innerText(),
       /Lost\s+price tag.*Gained\s+napkin/s,

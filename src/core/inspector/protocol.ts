@@ -47,7 +47,7 @@ export interface Host {
   /** The view calls this whenever it loads. */
   ready(): InspectorState;
   /** A piece of the shown run's layer maps, for a state that was sent without them. */
-  mapPiece?(piece: number): Piece;
+  mapPiece(piece: number): Piece;
   /** Stops the run, or the experiments, in hand. */
   cancel(): void;
   /** Runs the same prompt again, at another size (the longest edge) if one is given. It replaces a run in hand. */
@@ -70,8 +70,8 @@ export interface Host {
 
   /** Lets the user choose another run, and shows it as the baseline. */
   compare(): Promise<void>;
-  /** The baseline's answer, scored with the shown run's prompt, images and model. */
-  scoreBaseline(): Promise<Run>;
+  /** The baseline's answer, scored with its own prompt, images and model, and with the shown run's. */
+  scoreBaseline(): Promise<{ before: Run; after: Run }>;
   /** Drops the baseline. */
   closeComparison(): Promise<void>;
 

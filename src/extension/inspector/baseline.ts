@@ -1,13 +1,16 @@
-// Choosing what to compare the shown run with.
+// The earlier side of a comparison.
 import * as vscode from 'vscode';
-import type { Settings } from '../../core/run/request';
+import { InputError } from '../../core/errors';
+import { withAnswerOf } from '../../core/run/experiments';
+import type { Request, Settings } from '../../core/run/request';
 import type { Run } from '../../core/run/run';
 import { loadRun } from '../../engine/batch/run-files';
 import { sameCase } from '../history';
-import { asText } from '../messages';
+import { asText, logError } from '../messages';
 import { pickModel } from '../views/models';
 import { describeEntry } from '../views/runs';
 import { RUN_FILTER } from './export';
+import { requestBehind } from './jobs';
 import type { Session } from './session';
 
 type Choice = vscode.QuickPickItem & { baseline?: () => Promise<Run | undefined> | Run };
@@ -59,4 +62,17 @@ export async function chooseBaseline(session: Session): Promise<void> {
   const choice = await vscode.window.showQuickPick([...choicesFor(session)], options);
   const baseline = await choice?.baseline?.();
   if (baseline && session.result === shown) session.amend({ baseline });
+}
+
+/** In int8 a generated answer scores a little differently when it is given, so both sides are scored in the same way. */
+export function scoreBaseline(session: Session): Promise<{ before: Run; after: Run }> {
+  const run = session.state.status === 'done' && session.state.baseline;
+  if (!run) throw new InputError('There is no run to compare with.');
+  const { origin, path } = session.shown;
+  return session.experiment(async (engine, request, options) => {
+    const score = (under: Request) => engine.run(withAnswerOf(run, under), options);
+    // If its images are gone, the baseline has to stand as it was generated.
+    const own = run.finish !== 'given' && (await requestBehind({ run, origin, path }, options.signal).catch(logError));
+    return { before: own ? await score(own) : run, after: await score(request) };
+  });
 }

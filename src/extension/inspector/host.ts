@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { pieceOf } from '../../core/inspector/map-transfer';
 import type { Host } from '../../core/inspector/protocol';
 import { promptFormat } from '../../core/prompt/parse';
 import { banWord, continueFrom, maskExperiment, withAnswerOf, withSpan } from '../../core/run/experiments';
 import { clip } from '../../core/text';
 import { showDocument } from '../workspace';
-import { chooseBaseline } from './baseline';
+import { chooseBaseline, scoreBaseline } from './baseline';
 import { exportShown } from './export';
 import { variantJob, withImageSize, type Job, type Result } from './jobs';
 import { addLabel, readLabels } from './labels';
@@ -30,6 +31,7 @@ function promptOf({ run, origin, path }: Result): vscode.Uri {
 export function hostOf(session: Session, start: (job: Job, focus?: Focus) => Promise<void>): Host {
   return {
     ready: () => session.ready(),
+    mapPiece: (piece) => pieceOf(session.shown.run, piece),
     cancel: () => session.cancel(),
     async rerun(imageSize) {
       const { job } = session;
@@ -80,11 +82,7 @@ export function hostOf(session: Session, start: (job: Job, focus?: Focus) => Pro
     },
 
     compare: () => chooseBaseline(session),
-    scoreBaseline() {
-      const baseline = session.state.status === 'done' && session.state.baseline;
-      if (!baseline) throw new InputError('There is no run to compare with.');
-      return session.experiment((engine, request, options) => engine.run(withAnswerOf(baseline, request), options));
-    },
+    scoreBaseline: () => scoreBaseline(session),
     closeComparison: () => Promise.resolve(session.amend({ baseline: undefined })),
     exportRun: () => exportShown(session),
   };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../core/errors';
 import { advance, startLive } from '../../core/inspector/live';
+import { withoutLayerMaps } from '../../core/inspector/map-transfer';
 import type { Finished, Host, InspectorState } from '../../core/inspector/protocol';
 import type { Progress, RunOptions } from '../../core/run/progress';
 import type { Request } from '../../core/run/request';
@@ -47,7 +48,7 @@ export class Session {
   /** The view has loaded, and takes the whole state. */
   ready(): InspectorState {
     this.listening = true;
-    return this.state;
+    return withoutLayerMaps(this.state);
   }
 
   cancel(): void {
@@ -130,7 +131,7 @@ export class Session {
 
   set(state: InspectorState): void {
     this.state = state;
-    if (this.listening) void this.view.show.asEvent(state);
+    if (this.listening) void this.view.show.asEvent(withoutLayerMaps(state));
   }
 
   private report(progress: Progress): void {

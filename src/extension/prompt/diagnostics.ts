@@ -21,7 +21,10 @@ export const problemDiagnostic = (problem: Problem) =>
 
 /** On its words when the answer is in the file, or else on the case's first line or its image. */
 function placeOf(doubt: Doubt, { answer, range, images }: KeyedCase, document: vscode.TextDocument): vscode.Range {
-  if (answer) return toRange(rangeInAnswer(document.getText(), answer, doubt) ?? answer.range);
+  if (answer)
+    return toRange(
+      rangeInAnswer(document.getText(), { ...answer, text: answer.text.trimStart() }, doubt) ?? answer.range,
+    );
   if (range.start.line === 0 && images.length > 0) return toRange(images[0].range);
   return toRange(range).intersection(document.lineAt(range.start.line).range)!;
 }

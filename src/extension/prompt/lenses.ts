@@ -6,8 +6,11 @@ import { lastResult, type Analysis, type KeyedCase } from './analysis';
 
 const ICONS = { doubtful: 'warning', unchecked: 'question', clean: 'pass' };
 
+/** A lens drops an ordinary space after its icon. */
+const spaced = (title: string) => title.replace(') ', ')\u00a0');
+
 const lens = (line: number, title: string, tooltip: string, command: string, ...args: unknown[]) =>
-  new vscode.CodeLens(new vscode.Range(line, 0, line, 0), { title, tooltip, command, arguments: args });
+  new vscode.CodeLens(new vscode.Range(line, 0, line, 0), { title: spaced(title), tooltip, command, arguments: args });
 
 /** Run, Compare and the last result, above each case. */
 export function registerLenses({ analyses, history }: App): vscode.Disposable[] {

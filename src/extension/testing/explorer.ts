@@ -73,12 +73,12 @@ export class TestExplorer {
 
   /** Continuous run: after any file changes, runs the cases whose prompt, images or expectations it changed. */
   private async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
-    const stamps = new WeakMap<vscode.TestItem, string>();
-    const changed = async () =>
-      (await this.select(request)).filter((test) => {
-        const stamp = stampOf(test);
-        return stamps.get(test.item) !== stamp && stamps.set(test.item, stamp);
-      });
+    let stamps = new Map<vscode.TestItem, string>();
+    const changed = async () => {
+      const [before, tests] = [stamps, await this.select(request)];
+      stamps = new Map(tests.map((test) => [test.item, stampOf(test)]));
+      return tests.filter(({ item }) => stamps.get(item) !== before.get(item));
+    };
     await changed();
 
     let queue = Promise.resolve();
@@ -87,11 +87,13 @@ export class TestExplorer {
       const items = tests.map(({ item }) => item);
       if (tests.length > 0) await this.run(new vscode.TestRunRequest(items, undefined, request.profile, true), tests);
     };
+    const poke = debounce(() => (queue = queue.then(next).catch(showError)));
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');
-    onAnyChange(
-      watcher,
-      debounce(() => (queue = queue.then(next).catch(showError))),
+    onAnyChange(watcher, poke);
+    // An open document follows a change on disk some time after the watcher has reported it.
+    const reloads = vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => !document.isDirty && looksLikePrompt(document) && poke(),
     );
-    token.onCancellationRequested(() => void watcher.dispose());
+    token.onCancellationRequested(() => void vscode.Disposable.from(watcher, reloads).dispose());
   }
 }

@@ -42,10 +42,10 @@ export class ComparisonView extends PageElement {
   }
 
   private score(engine: Host): void {
-    const { baseline, scoring } = this;
+    const { scoring } = this;
     void scoring.start('baseline', async () => {
-      const scored = await engine.scoreBaseline();
-      if (scoring === this.scoring) this.fix(scored, compareRuns(baseline, scored));
+      const { before, after } = await engine.scoreBaseline();
+      if (scoring === this.scoring) this.fix(after, compareRuns(before, after));
     });
   }
 

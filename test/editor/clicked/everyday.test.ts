@@ -17,7 +17,7 @@ describe('the installed extension', () => {
 
   async function open(name: string, text: string) {
     writeFileSync(session.file(name), text);
-    await bench.command('View: Close All Editors');
+    await bench.closeAll();
     await bench.openFile(name);
   }
 
@@ -72,7 +72,7 @@ describe('the installed extension', () => {
         await bench.saveAs(session.file(name));
       }
       assert.equal(readFileSync(session.file('view.png')).toString('latin1', 1, 4), 'PNG');
-      await bench.command('View: Close All Editors');
+      await bench.closeAll();
       await bench.openFile('kept.patchlight');
       await bench.inspector.button('Mask region').click();
       await bench.webview
@@ -84,7 +84,7 @@ describe('the installed extension', () => {
 
   describe('with pictures', () => {
     it("describes and checks one from Explorer's menu", async () => {
-      await bench.command('View: Close All Editors');
+      await bench.closeAll();
       await bench.row('chelsea.jpg').click({ button: 'right' });
       await bench.menu('Describe and Check');
       await bench.inspector.word('cat').waitFor();
@@ -100,12 +100,11 @@ describe('the installed extension', () => {
         await navigator.clipboard.write([new ClipboardItem({ 'image/png': await canvas.convertToBlob() })]);
       });
       await bench.page.keyboard.press('ControlOrMeta+V');
-      await bench.line(/kind: image, default: .\/image.png/).waitFor();
-      assert.ok(existsSync(session.file('image.png')));
+      await bench.line('kind: image, default: ./image.png').waitFor();
+      await until(() => existsSync(session.file('image.png')));
       await bench.line('{{photo}}').getByText('photo').hover();
       const preview = bench.page.locator('.monaco-hover img');
       await until(() => preview.evaluate((image: HTMLImageElement) => image.naturalWidth === 40));
-      await bench.page.keyboard.press('ControlOrMeta+S');
     });
 
     it('fetches an address only once that is allowed', async () => {
@@ -137,13 +136,11 @@ describe('the installed extension', () => {
       await bench.command('Testing: Focus on Test Explorer View');
       await bench.lens('Test 2 cases').click();
       await verdict('pets.prompty', 'failed');
+      await bench.row('pets.prompty').locator('.monaco-tl-twistie').click();
       await verdict('has no pet', 'failed');
       await verdict('has a cat', 'passed');
-      await bench.page
-        .locator('.test-output-peek, .test-output-peek-message-container')
-        .getByText('Inspect')
-        .first()
-        .click();
+      await bench.page.locator('.test-error-content-widget').click();
+      await bench.page.locator('.rendered-markdown a', { hasText: 'Inspect' }).first().click();
       await bench.inspector.selection.getByRole('heading', { name: /cat/i }).waitFor();
     });
 
@@ -175,21 +172,20 @@ describe('the installed extension', () => {
     it('cancels a run', async () => {
       await open('slow.prompty', prompty('./rocket.jpg', '    imageSize: 2048\n    maxTokens: 2\n'));
       await bench.lens('Run').click();
-      await bench.inspector.text(/image tokens/).waitFor();
+      await bench.inspector.text('Looking at').waitFor();
       await bench.inspector.button('Cancel').click();
       await bench.inspector.text('Cancelled').waitFor();
     });
 
     it('reports an engine that is killed, and runs again', async () => {
       await bench.inspector.button('Run again').click();
-      await bench.inspector.text(/image tokens/).waitFor();
+      await bench.inspector.text('Looking at').waitFor();
       await bench.inspector.button('Cancel').waitFor();
       process.kill(engineProcesses(bench)[0], 'SIGKILL');
       assert.match(await bench.inspector.failure.innerText(), /The engine stopped/);
       await bench.rewriteLine('imageSize', '');
       await bench.inspector.button('Run again').click();
       await bench.inspector.verdict.waitFor();
-      await bench.command('File: Save All');
     });
 
     it('opens saved runs with a native library that will not load, and names the fix', async () => {
@@ -198,7 +194,7 @@ describe('the installed extension', () => {
       const [binding] = globSync('extensions/**/onnxruntime_binding.node', { cwd: bench.profile.home, absolute: true });
       renameSync(binding, `${binding}.whole`);
       writeFileSync(binding, 'Not a library.');
-      await bench.command('View: Close All Editors');
+      await bench.closeAll();
       await bench.reload();
 
       await bench.command('Patchlight: Open the Sample Run');

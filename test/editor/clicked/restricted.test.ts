@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { engineProcesses, installed } from './session';
 
-describe('a folder that is not trusted', function () {
+describe('a folder that is not trusted', () => {
   const session = installed((folder) => {
     const program = join(folder, 'program.sh');
     writeFileSync(program, '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
@@ -56,7 +56,6 @@ describe('a folder that is not trusted', function () {
       .first()
       .click();
     await bench.page.locator('.workspace-trust-editor.trusted').waitFor();
-    await bench.page.keyboard.press('Escape');
     await bench.openFile('describe.prompty');
     await bench.lens('Run').click();
     await bench.lens('Compare').waitFor();

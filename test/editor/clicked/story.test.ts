@@ -5,7 +5,7 @@ import { until } from '../until';
 import { installed } from './session';
 
 const QUESTION = '"text": "Write a caption for the shop."';
-const ANSWER = '{ "role": "assistant", "content": "A cup of coffee on a saucer, next to a price tag." },';
+const ANSWER = ', { "role": "assistant", "content": "A cup of coffee on a saucer, next to a price tag." }';
 
 /** As a server would log it, with the picture inline. */
 const loggedRequest = (photo: string) => `{
@@ -16,14 +16,13 @@ const loggedRequest = (photo: string) => `{
       { "type": "image_url", "image_url": { "url": "data:image/jpeg;base64,${readFileSync(photo, 'base64')}" } },
       { "type": "text",
         ${QUESTION}
-      } ] },
+      } ] }
     ${ANSWER}
   ]
 }
 `;
 
-describe('a ticket says that the captioner invented a price tag', function () {
-  this.bail(true);
+describe('a ticket says that the captioner invented a price tag', () => {
   const session = installed((folder) => {
     writeFileSync(join(folder, 'ticket.json'), '');
     return { settings: { 'patchlight.imageSize': 512 } };
@@ -84,7 +83,7 @@ describe('a ticket says that the captioner invented a price tag', function () {
     await bench.inspector.button('Close comparison').click();
   });
 
-  it('keeps the image as a regression case, which passes', async () => {
+  it('keeps the image as a regression case, which runs as a test', async () => {
     const { bench, file } = session;
     await bench.action('Keep as a Regression Case').click();
     await bench.page.locator('.quick-input-list .monaco-list-row', { hasText: 'price tag' }).waitFor();

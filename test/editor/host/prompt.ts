@@ -58,7 +58,7 @@ export class Prompt {
   /** Each as `line: title`, without icons. */
   async lenses() {
     const lenses = await ask<vscode.CodeLens[]>('executeCodeLensProvider', this.uri);
-    return lenses.map(({ range, command }) => `${range.start.line}: ${command!.title.replace(/\$\(.*?\) /, '')}`);
+    return lenses.map(({ range, command }) => `${range.start.line}: ${command!.title.replace(/\$\(.*?\)\s/, '')}`);
   }
 
   async hover(text: string) {

@@ -31,9 +31,9 @@ export async function launch(options: LaunchOptions) {
   removeAtExit(profile.home);
   const { page, close } = await vscode.openWindow(options, profile);
   page.setDefaultTimeout(LIMIT_MS);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
   await page.setViewportSize({ width: 1440, height: 860 });
-  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
-  return new Workbench(page, profile, close);
+  return new Workbench(page, profile, close).ready();
 }
 
 /** Calls a module's `run()` inside the extension host. */

@@ -21,6 +21,10 @@ const QUIET_SETTINGS = {
   'remote.autoForwardPorts': false,
   'git.enabled': false,
   'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
+  'workbench.editor.useModal': 'off',
+  'testing.automaticallyOpenTestResults': 'neverOpen',
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',
   // The desktop's native dialogs and menus cannot be clicked from a page.

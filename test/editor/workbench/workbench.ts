@@ -71,17 +71,29 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Saves and closes every editor. */
+  async closeAll() {
+    if (await this.page.locator('.tab.dirty').count()) await this.command('File: Save All');
+    await until(async () => (await this.page.locator('.tab.dirty').count()) === 0);
+    await this.command('View: Close All Editors');
+    await until(async () => (await this.page.locator('.tab').count()) === 0);
+  }
+
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
   }
 
-  notification(text: string | RegExp) {
-    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  /** The files are listed, and the extension's contributions are known. */
+  async ready() {
+    await this.row(/./).waitFor();
+    await this.page.locator('.activitybar [aria-label^="Patchlight"]').first().waitFor();
+    return this;
   }
 
-  /** A row of a tree in the side bar or the panel. */
+  /** A row of a tree in the side bar. */
   row(text: string | RegExp) {
-    return this.page.locator('.part:is(.sidebar, .panel) .monaco-list-row', { hasText: text }).first();
+    return this.page.locator('.sidebar .monaco-list-row', { hasText: text }).first();
   }
 
   /** Answers the modal dialog that is open, or about to be. */
@@ -101,6 +113,7 @@ export class Workbench {
 
   /** Pastes at the cursor, which no editor setting reindents or completes. */
   async paste(text: string) {
+    await this.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await this.page.keyboard.press('ControlOrMeta+V');
   }

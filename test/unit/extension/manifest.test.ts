@@ -16,6 +16,6 @@ describe("the extension's manifest", () => {
   });
 
   it('names only files that exist', () => {
-    for (const path of JSON.stringify(manifest).match(/media\/[^"]+/g)!) assert.ok(existsSync(path), path);
+    for (const path of JSON.stringify(manifest).match(/(media|docs)\/[^"]+/g)!) assert.ok(existsSync(path), path);
   });
 });
