@@ -1,17 +1,19 @@
 // Converts and runs random weights at a published model's real size, and reports the engine's peak memory (Linux only).
-// With PYTHON set, it also times PyTorch. FOLDER keeps the weights for a later call: delete it afterwards.
+// With PYTHON set, it also times PyTorch. It needs up to 22 GB in the temporary folder while it runs.
 //
-//     npx tsx bench/scale.ts llava|qwen2_5_vl FOLDER [TOKENS]
+//     npx tsx bench/scale.ts llava|qwen2_5_vl [TOKENS]
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { sum } from '../src/core/math';
 import { writePicture } from '../test/checkpoints/cases';
 import { MODELS, randomCheckpoint, writeCheckpoint } from '../test/checkpoints/published';
 import { newEngine, sampleRequest } from '../test/model/engine';
 
-const [name, folder, maxTokens = '8'] = process.argv.slice(2);
-const [model, cache] = [resolve(folder, 'model'), resolve(folder, 'cache')];
+const [name, maxTokens = '16'] = process.argv.slice(2);
+const folder = mkdtempSync(join(tmpdir(), 'patchlight-'));
+const [model, cache] = [join(folder, 'model'), join(folder, 'cache')];
 process.env.PATCHLIGHT_CACHE = cache;
 
 const gigabytes = (bytes: number) => Number((bytes / 1e9).toFixed(2));
@@ -26,8 +28,7 @@ function peakBytes(): number {
 }
 
 async function main() {
-  if (!existsSync(model))
-    renameSync(writeCheckpoint(`${model}.partial`, randomCheckpoint(MODELS[name].files()), 'BF16', 2), model);
+  writeCheckpoint(model, randomCheckpoint(MODELS[name].files()), 'BF16', 2);
   const image = await writePicture(folder, 'wide');
   const engine = newEngine();
   let conversionPeak = 0;
@@ -48,7 +49,7 @@ async function main() {
     largestShardGb: gigabytes(Math.max(...sizes(model))),
     convertedGb: gigabytes(converted),
     largestConvertedFileGb: gigabytes(Math.max(...sizes(cache))),
-    conversionPeakGb: conversionPeak ? gigabytes(conversionPeak) : 'already converted',
+    conversionPeakGb: gigabytes(conversionPeak),
     runPeakGb: gigabytes(runPeak),
     runPeakOverConverted: Number((runPeak / converted).toFixed(2)),
     promptTokens: run.promptTokenIds.length,
@@ -59,4 +60,4 @@ async function main() {
     execFileSync(process.env.PYTHON, ['bench/pytorch/generate.py', model, image, maxTokens], { stdio: 'inherit' });
 }
 
-void main();
+void main().finally(() => rmSync(folder, { recursive: true }));

@@ -26,7 +26,8 @@ export class CheckpointFiles {
 
   text(name: string): string {
     if (!this.has(name)) throw new InputError(`${this.name}: the checkpoint has no ${name}`);
-    return new TextDecoder().decode(readFileSync(this.path(name)));
+    // Git on Windows rewrites line ends, which in a template would change the prompt.
+    return new TextDecoder().decode(readFileSync(this.path(name))).replaceAll('\r\n', '\n');
   }
 
   json<T>(name: string, schema: z.ZodType<T>): T {

@@ -18,8 +18,8 @@ export const MERGE = 2;
 export const EPSILON = 1e-6;
 const ROPE_THETA = 10000;
 
-/** A patch's working memory at the tower's peak, in vectors of the tower's width. Measured. */
-const LIVE_WIDTHS = 24;
+/** A patch's working memory at the tower's peak, in vectors of the tower's width. Qwen2.5-VL's measures 16. */
+const LIVE_WIDTHS = 18;
 
 export const TowerConfig = z.object({
   num_heads: z.int().positive().default(16),

@@ -1,6 +1,7 @@
-import { Template } from '@huggingface/jinja';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors';
+import { Budget } from '../../core/prompt/template/budget';
+import { jinja } from '../../core/prompt/template/jinja';
 import type { Message } from '../../core/run/request';
 import type { CheckpointFiles } from '../checkpoint/files';
 
@@ -24,11 +25,18 @@ function contentOf({ parts }: Message): object[] {
   return content;
 }
 
-/** A checkpoint's chat template. */
+/** Jinja's lstrip_blocks and trim_blocks, which transformers turns on. Jinja itself then drops one last line end. */
+const trimBlocks = (source: string) =>
+  `${source
+    .replace(/\n$/, '')
+    .replace(/^[ \t]*(?={[#%])/gm, '')
+    .replace(/(?<=[#%-]})\n/g, '')}\n`;
+
+/** A checkpoint's chat template. It may be anyone's, so its work is bounded as a prompt file's is. */
 export class Chat {
   private readonly source: string;
   private readonly tokens: { bos_token: string; eos_token: string };
-  private template?: Template;
+  private template?: ReturnType<typeof jinja.compile>;
 
   constructor(
     private readonly files: CheckpointFiles,
@@ -70,11 +78,16 @@ export class Chat {
 
   private render(messages: Message[], open: boolean): string {
     try {
-      return (this.template ??= new Template(this.source)).render({
+      this.template ??= jinja.compile(trimBlocks(this.source));
+      const values = {
         ...this.tokens,
         messages: messages.map((message) => ({ role: message.role, content: contentOf(message) })),
         add_generation_prompt: open,
-      });
+        raise_exception: (message: string) => {
+          throw new Error(message);
+        },
+      };
+      return this.template({ values, budget: new Budget(), missing: new Set(), insert: () => '' });
     } catch (error) {
       throw new InputError(`${this.files.name}: the chat template failed (${messageOf(error)})`);
     }

@@ -20,7 +20,7 @@ function fromMerges(files: CheckpointFiles) {
   files.json('tokenizer_config.json', z.object({ tokenizer_class: z.enum(['Qwen2Tokenizer', 'Qwen2TokenizerFast']) }));
   const bytes = { type: 'ByteLevel', add_prefix_space: false, use_regex: false };
   const words = { type: 'Split', pattern: { Regex: QWEN_WORDS }, behavior: 'Isolated', invert: false };
-  const lines = files.text('merges.txt').split(/\r?\n/);
+  const lines = files.text('merges.txt').split('\n');
   return {
     added_tokens: [],
     normalizer: { type: 'NFC' },

@@ -67,10 +67,11 @@ describeWithMetadata('One model, saved in other ways', () => {
     assert.equal(result.answer, 'A cat.');
   });
 
-  it("LLaVA in float16 shards, with transformers 5's names and files and an old version's buffers", async () => {
+  it("LLaVA in float16 shards, with transformers 5's names and files, old buffers and Windows line ends", async () => {
     const name = 'llava, a wide image';
     const { files, tensors } = smallCheckpoint('llava');
     const saved = { ...metadataOf('lora--llava-1.5-7b-hf'), 'adapter_config.json': undefined };
+    saved['chat_template.jinja'] = `\ufeff${saved['chat_template.jinja']}\n`.replaceAll('\n', '\r\n');
     const checkpoint = {
       files: { ...files, 'preprocessor_config.json': undefined, 'chat_template.json': undefined, ...saved },
       tensors: {

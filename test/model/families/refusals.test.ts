@@ -48,6 +48,11 @@ describeWithMetadata('Checkpoints that cannot run as they are', () => {
     );
   });
 
+  it('stops a chat template that would not end', async () => {
+    const model = changed({ files: { 'chat_template.jinja': '{% for i in range(10000000000) %}x{% endfor %}' } });
+    await refused({ model }, /the chat template failed .*limit/);
+  });
+
   it('names a tensor that nothing explains', async () => {
     await refused({ model: changed({ tensors: randomTensors({ image_newline: [64] }) }) }, /the tensor image_newline/);
   });
@@ -108,7 +113,7 @@ describeWithMetadata('Checkpoints that cannot run as they are', () => {
     const photo = path('phone.jpg');
     await sharp({ create: { width: 4000, height: 3000, channels: 3, background: 'grey' } }).toFile(photo);
     const qwen = { ...(await settingsOf('qwen2_5_vl, a tiny image')), images: [photo] };
-    await withMemory(0.57, async () => {
+    await withMemory(0.565, async () => {
       await refused(qwen, /its 153\d\d tokens need about .* An image size of 1024 would fit/);
       assert.equal((await run({ ...qwen, imageSize: 1024 })).images[0].tokens, 999);
     });
