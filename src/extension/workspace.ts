@@ -29,7 +29,7 @@ export function defaultSettings(root: string): Settings {
   return withPaths({ ...DEFAULT_SETTINGS, ...Object.fromEntries(given) }, root);
 }
 
-/** Commands are also disabled without trust, but a link or another extension can still call them. */
+/** Guards whatever evaluates a template, reads a request's files or starts the engine. */
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) throw new InputError('Patchlight runs nothing until you trust this folder.');
 }

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Host } from '../../core/inspector/protocol';
 import { argmax } from '../../core/math';
-import { compareRuns, type Comparison, type TokenChange } from '../../core/run/compare';
+import { compareRuns, type Comparison, type Pair, type TokenChange } from '../../core/run/compare';
 import type { Run } from '../../core/run/run';
 import { button } from '../parts/controls';
 import { PageElement } from '../parts/element';
@@ -23,17 +23,17 @@ export class ComparisonView extends PageElement {
 
   private comparison!: Comparison;
   private scoring!: Task<void>;
-  private fixed?: { after: Run; tokens: TokenChange[] };
+  private fixed?: { runs: Pair<Run>; tokens: TokenChange[] };
 
   protected override willUpdate(changed: Map<string, unknown>): void {
     if (!changed.has('baseline') && !changed.has('run')) return;
     this.comparison = compareRuns(this.baseline, this.run);
     this.scoring = new Task(() => this.requestUpdate());
-    this.fix(this.run, this.comparison);
+    this.fix({ before: this.baseline, after: this.run }, this.comparison);
   }
 
-  private fix(after: Run, { tokens }: Comparison): void {
-    this.fixed = tokens?.length ? { after, tokens } : undefined;
+  private fix(runs: Pair<Run>, { tokens }: Comparison): void {
+    this.fixed = tokens?.length ? { runs, tokens } : undefined;
     // Start at the riskiest object, or else where the probability moved most.
     const interest = tokens?.map(({ mention, probability: { before, after } }) =>
       mention ? 1 + mention.before.risk : Math.abs(after - before),
@@ -45,7 +45,7 @@ export class ComparisonView extends PageElement {
     const { scoring } = this;
     void scoring.start('baseline', async () => {
       const { before, after } = await engine.scoreBaseline();
-      if (scoring === this.scoring) this.fix(after, compareRuns(before, after));
+      if (scoring === this.scoring) this.fix({ before, after }, compareRuns(before, after));
     });
   }
 
@@ -60,7 +60,7 @@ export class ComparisonView extends PageElement {
     const { baseline: before, run: after, comparison, fixed, token, change } = this;
     const choose = (chosen: { token?: number; change?: Change }) => Object.assign(this, chosen);
     return html`${sides({ before, after }, comparison)} ${objectChanges({ before, after }, comparison)}
-    ${fixed ? fixedAnswer({ runs: { before, after: fixed.after }, tokens: fixed.tokens, token, change, choose }) : this.offer()}`;
+    ${fixed ? fixedAnswer({ ...fixed, token, change, choose }) : this.offer()}`;
   }
 
   private offer() {

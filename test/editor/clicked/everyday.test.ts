@@ -107,6 +107,20 @@ describe('the installed extension', () => {
       await until(() => preview.evaluate((image: HTMLImageElement) => image.naturalWidth === 40));
     });
 
+    it('takes one that is dropped from Explorer', async () => {
+      const { mouse, keyboard } = bench.page;
+      const { x, y } = (await bench.line('Describe').boundingBox())!;
+      await bench.row('rocket.jpg').hover();
+      await mouse.down();
+      await mouse.move(x + 300, y + 100, { steps: 3 });
+      await keyboard.down('Shift');
+      await mouse.move(x + 300, y + 8, { steps: 5 });
+      await mouse.up();
+      await keyboard.up('Shift');
+      await bench.line('photo2: { kind: image, default: ./rocket.jpg }').waitFor();
+      await bench.line('{{photo2}}').waitFor();
+    });
+
     it('fetches an address only once that is allowed', async () => {
       let requests = 0;
       const server = createServer((_, response) => response.end(readFileSync(session.file('rocket.jpg'))));

@@ -43,6 +43,7 @@ describe('a folder that is not trusted', () => {
     await bench.lens('Trust this folder').waitFor();
     await bench.line('Describe this image').click();
     await bench.page.keyboard.press('ControlOrMeta+Alt+Enter');
+    await bench.page.locator('.notification-list-item', { hasText: 'until you trust this folder' }).waitFor();
     await bench.lens('Trust this folder').click();
     await bench.page.locator('.workspace-trust-editor').waitFor();
     assert.deepEqual(engineProcesses(bench), []);

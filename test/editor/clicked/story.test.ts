@@ -80,6 +80,7 @@ describe('a ticket says that the captioner invented a price tag', () => {
     await bench.inspector.frame.getByRole('region', { name: 'Objects' }).getByText('price tag').waitFor();
     await bench.inspector.button('Score the earlier answer').click();
     await bench.inspector.frame.getByRole('region', { name: 'Token by token' }).waitFor();
+    assert.match(await bench.webview.getByRole('group', { name: 'Before map' }).innerText(), /\d%/);
     await bench.inspector.button('Close comparison').click();
   });
 
