@@ -91,6 +91,6 @@ function rememberingModelErrors(execute: BatchOptions['execute']): BatchOptions[
 /** The engine knows nothing of files and lines, so its complaint about a case gets the case's place. */
 function naming({ origin, name }: Request, error: unknown): unknown {
   if (!(error instanceof InputError) || error instanceof ModelError) return error;
-  const place = origin ? `${origin.file}:${(origin.line ?? 0) + 1}` : name;
-  return !origin && error.message.includes(name) ? error : new InputError(`${place}: ${error.message}`);
+  if (!origin) return error.message.includes(name) ? error : new InputError(`${name}: ${error.message}`);
+  return new InputError(`${origin.file}:${(origin.line ?? 0) + 1}: ${error.message.replace(`${name}: `, '')}`);
 }
