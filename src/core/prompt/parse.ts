@@ -33,7 +33,7 @@ const PARSERS = {
 };
 
 export type PromptFormat = keyof typeof PARSERS;
-export const PROMPT_EXTENSIONS = Object.keys(PARSERS) as PromptFormat[];
+const PROMPT_EXTENSIONS = Object.keys(PARSERS) as PromptFormat[];
 
 /** Undefined if the name is not a prompt file's. */
 export function promptFormat(fileName: string): PromptFormat | undefined {

@@ -64,7 +64,7 @@ export function withSpan(run: RunSummary, request: Request, span: Span): Request
   return { ...withAnswerOf(run, request), spans: [...(run.request.spans ?? []), span] };
 }
 
-export function withoutImages(request: Request): Request {
+function withoutImages(request: Request): Request {
   const messages = request.messages.map(({ role, parts }) => ({
     role,
     parts: parts.filter(({ type }) => type === 'text'),
@@ -72,7 +72,7 @@ export function withoutImages(request: Request): Request {
   return { ...request, messages, images: [] };
 }
 
-export function withHidden(request: Request, regions: Region[]): Request {
+function withHidden(request: Request, regions: Region[]): Request {
   const images = request.images.map((image, index) => {
     const added = regions.filter(({ image }) => image === index);
     const rectangles = added.map(({ x, y, width, height }) => ({ x, y, width, height }));
@@ -124,7 +124,10 @@ export async function noImageExperiment(run: RunSummary, request: Request, execu
   const [original, noImage, blind] = await Promise.all(variants.map((variant) => execute(variant)));
   const objects = riskiestFirst(run.mentions).map((mention) => {
     const tokens = tokensIn(run, mention) ?? { first: mention.token, last: mention.token };
-    return { mention, probability: { original: probabilityOf(original, tokens), noImage: probabilityOf(noImage, tokens) } };
+    return {
+      mention,
+      probability: { original: probabilityOf(original, tokens), noImage: probabilityOf(noImage, tokens) },
+    };
   });
   return { objects, blindAnswer: blind.answer };
 }

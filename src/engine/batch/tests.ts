@@ -22,7 +22,7 @@ export function judge({ expect = {} }: Case, { run, error }: { run?: RunSummary;
 }
 
 /** Where a search for tests looks. Of these files, those with `hasTests` count. */
-export const TEST_FILES = '**/*.{prompty,prompt}';
+const TEST_FILES = '**/*.{prompty,prompt}';
 
 /** A file's cases, or those of every file with tests in a folder. */
 export async function findTests(path: string, options: InputOptions): Promise<Input> {

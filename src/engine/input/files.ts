@@ -8,7 +8,7 @@ import { LIMITS, megabytes } from '../../core/limits';
 import { isRow } from '../../core/prompt/json-lines';
 
 /** "no such file or directory", without the code and the absolute path that Node adds. */
-export function causeOf(error: unknown): string {
+function causeOf(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
 

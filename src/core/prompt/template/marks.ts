@@ -14,7 +14,7 @@ export const INSERT = '\ufdd1'; // an index among the inserts
 export const BANG = '\ufdd2'; // the ! of a Markdown image, and its offset
 export const END = '\ufdd3';
 export const COLON = '\ufdd4'; // a colon that may end a role line
-export const BRACE = '\ufdd5'; // a { inside Jinja's raw block
+const BRACE = '\ufdd5'; // a { inside Jinja's raw block
 
 export const withoutMarks = (text: string) => text.replace(/[\ufdd0-\ufdd5]/g, '\ufffd');
 
