@@ -82,6 +82,14 @@ describe('the inspector’s actions', () => {
     assert.ok(regions.some((region) => Math.abs(region.x + 37.5 - x) + Math.abs(region.y + 25 - y) < 1));
   });
 
+  it('keeps a very unlikely word’s change readable', async () => {
+    const probability = { original: 2e-6, masked: 5e-7, control: 2.02e-6, noImage: 6e-6 };
+    await ui.show(done(run), { mask: async (tokens, regions) => ({ ...(await mask(tokens, regions)), probability }) });
+    await click('Mask region');
+    const result = await ui.page.getByRole('status', { name: 'Mask result' }).innerText();
+    assert.match(result, /1 in 500K.*1 in 2M\s+4× less likely.*no change.*3× more likely/s);
+  });
+
   it('masks a rectangle that is dragged, or drawn with the keys', async () => {
     await ui.show(done(run), { mask });
     const photo = ui.page.getByRole('application');

@@ -4,7 +4,7 @@ import { byImage } from '../../core/run/maps';
 import type { Run } from '../../core/run/run';
 import { percent, riskText } from '../../core/run/verdict';
 import { choice, type Choices } from '../parts/controls';
-import { decimal, finePercent, signed, visible } from '../parts/format';
+import { decimal, finePercent, likelihood, likelihoodChange, points, signed, visible } from '../parts/format';
 import { words } from '../parts/words';
 import { heatmap } from '../picture/heatmap';
 import { photo, photos } from '../picture/photo';
@@ -28,7 +28,6 @@ interface FixedAnswer {
 }
 
 const rise = ({ before, after }: Pair<number>) => after - before;
-const points = (share: number) => signed(share, (value) => `${Math.round(100 * value)} points`);
 
 function amountOf({ probability, mention, mapShift }: TokenChange, change: Change): number | undefined {
   return { probability: rise(probability), risk: mention && mention.after.risk - mention.before.risk, map: mapShift }[
@@ -44,7 +43,7 @@ function figures(runs: Pair<Run>, { text, probability, mention, ads, cgc }: Toke
     change = signed(rise(values), decimal),
   ) => [name, format(values.before), format(values.after), change];
   const rows = [
-    row('Probability', probability, percent, points(rise(probability))),
+    row('Probability', probability, likelihood, likelihoodChange(probability.before, probability.after)),
     mention && [
       'Risk',
       ...SIDE_NAMES.map((side) => riskText(mention[side], runs[side].detector.threshold)),

@@ -74,6 +74,7 @@ function experiments(view: Inspection, engine: Host, mention?: Mention) {
       ${scorable ? button('Score this span', score, { disabled: scoring.pending, hint: 'Judge these words as if they named an object' }) : nothing}
       ${run.images.length > 0 ? maskButton(view, engine) : nothing}
       ${banned ? button('Retry without this word', () => void engine.retryWithout(banned.token, banned.word), { hint: `Go on from here as a new run that may not say “${banned.word}”` }) : nothing}
+      ${mention ? marking(view, engine, mention) : nothing}
     </div>
     ${waiting ? taskStatus(scoring, 'Scoring', { cancel: () => engine.cancel(), retry: score }) : nothing}
     ${maskResult(view, engine)}`;
@@ -84,7 +85,7 @@ function marking(view: Inspection, host: Host, mention: Mention) {
     tool(label, () => void host.label(view.run.mentions.indexOf(mention), present), {
       icon: present ? 'check' : 'close',
       pressed: view.labels[mention.object] === present,
-      hint: `Marks this finding ${present === mention.flagged ? 'wrong' : 'right'}, in the workspace’s labels`,
+      hint: `Marks this finding ${present === mention.flagged ? 'wrong' : 'right'}, for calibrating a detector`,
     });
   return html`<div class="marking action" role="group" aria-label="Your label">
     <span class="muted">Your label</span>${mark('It is there', true)}${mark('It is not there', false)}
@@ -100,7 +101,6 @@ export function finding(view: Inspection) {
     aria-label="Selection"
   >
     <div class="finding-text" aria-live="polite">${mention ? judgement(view, mention) : unjudged(view)}</div>
-    ${engine && mention ? marking(view, engine, mention) : nothing}
     ${engine ? experiments(view, engine, mention) : nothing}
   </section>`;
 }

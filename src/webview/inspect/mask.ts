@@ -5,7 +5,7 @@ import { mainBlob, type Region } from '../../core/run/regions';
 import type { RunImage } from '../../core/run/run';
 import { clip } from '../../core/text';
 import { button } from '../parts/controls';
-import { finePercent, signed } from '../parts/format';
+import { likelihood, likelihoodChange } from '../parts/format';
 import { taskStatus } from '../parts/progress';
 import { box, photo } from '../picture/photo';
 import { rangeKey, type Inspection } from './inspection';
@@ -48,12 +48,11 @@ function pictures(images: RunImage[], { regions }: MaskResult, hidden: Region[])
 function outcome(images: RunImage[], result: MaskResult, condition: MaskCondition) {
   const { original, [condition]: probability } = result.probability;
   const hidden = { original: [], masked: result.regions, control: result.controlRegions, noImage: [] }[condition];
-  const change = signed(probability - original, (value) => `${(100 * value).toFixed(value < 0.0995 ? 1 : 0)} points`);
   return html`<li class=${condition}>
     <div class="mask-pictures" aria-hidden="true">${pictures(images, result, hidden)}</div>
     <span>${CONDITIONS[condition]}</span>
-    <strong>${probability < 1e-4 ? '<0.01%' : finePercent(probability)}</strong>
-    <span class="muted">${condition === 'original' ? nothing : change}</span>
+    <strong>${likelihood(probability)}</strong>
+    <span class="muted">${condition === 'original' ? nothing : likelihoodChange(original, probability)}</span>
   </li>`;
 }
 

@@ -19,3 +19,21 @@ export const modelName = (id: string) => id.split(/[\\/]/).findLast(Boolean) ?? 
 export function visible(text: string): string {
   return text.trim() || text.replaceAll('\n', '↵').replace(/\s/g, '␣') || '…';
 }
+
+export const points = (change: number) =>
+  signed(change, (value) => `${(100 * value).toFixed(value < 0.0995 ? 1 : 0)} points`);
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
+
+/** The words of a given answer can be one in millions, where every percentage would read as zero. */
+export function likelihood(probability: number): string {
+  if (probability >= 1e-3) return finePercent(probability);
+  return probability > 1e-15 ? `1 in ${compact.format(1 / probability)}` : 'Almost 0';
+}
+
+/** Small probabilities change by a factor, and others by points. */
+export function likelihoodChange(before: number, after: number): string {
+  if (Math.max(before, after) >= 0.05) return points(after - before);
+  const factor = Math.max(after / before, before / after);
+  return factor >= 1.05 ? `${compact.format(factor)}× ${after > before ? 'more' : 'less'} likely` : 'no change';
+}
