@@ -1,6 +1,7 @@
 // Times the installed extension: activation as VS Code reports it, opening a run, and how soon Cancel acts.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { writeRun } from '../src/core/run/file';
 import { launch, sampleWorkspace } from '../test/editor/workbench/launch';
 import { VSIX } from '../test/editor/workbench/profile';
@@ -13,9 +14,10 @@ async function time(label: string, action: () => Promise<unknown>) {
   console.log(`${label}: ${Math.round(performance.now() - start)} ms`);
 }
 
-async function measure(bench: Workbench) {
-  await bench.openFile('slow.prompty');
-  await bench.lens('Run').waitFor();
+async function measure(bench: Workbench, folder: string) {
+  // While a window starts, VS Code counts other extensions' loading into ours. So nothing activates it until now.
+  await bench.page.waitForTimeout(5000);
+  await bench.command('Patchlight: Cancel');
   await bench.command('Developer: Show Running Extensions');
   const row = bench.page.locator('.runtime-extensions-editor .extension', { hasText: 'Patchlight' });
   console.log(await row.locator('.activation-time').innerText());
@@ -28,6 +30,7 @@ async function measure(bench: Workbench) {
     });
   }
 
+  writeFileSync(join(folder, 'slow.prompty'), 'user:\n![](rocket.jpg)\nDescribe this image.\n');
   await bench.closeAll();
   await bench.openFile('slow.prompty');
   await bench.lens('Run').click();
@@ -40,12 +43,12 @@ async function measure(bench: Workbench) {
 
 async function main() {
   const folder = sampleWorkspace();
+  for (const prompt of globSync('*.prompty', { cwd: folder, absolute: true })) rmSync(prompt);
   const large = { answer: ' cup'.repeat(512), layers: 32, images: [syntheticImage({ grid: { rows: 32, cols: 32 } })] };
   writeFileSync(join(folder, 'small.patchlight'), writeRun(syntheticRun()));
   writeFileSync(join(folder, 'large.patchlight'), writeRun(syntheticRun(large)));
-  writeFileSync(join(folder, 'slow.prompty'), 'user:\n![](rocket.jpg)\nDescribe this image.\n');
   const bench = await launch({ folder, vsix: VSIX });
-  await measure(bench).finally(bench.close);
+  await measure(bench, folder).finally(bench.close);
 }
 
 void main();

@@ -6,11 +6,11 @@ import { LIVE_VIEW_TYPE, looksLikePrompt, PROMPT_FILES, RUN_VIEW_TYPE, WEBVIEW_O
 import type * as Bundle from './surfaces';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const treesChanged = new vscode.EventEmitter<void>();
+  const changed = { runs: new vscode.EventEmitter<void>(), models: new vscode.EventEmitter<void>() };
   let loaded: Bundle.Surfaces | undefined;
   const surfaces = () => {
     const load = () => createRequire(__filename)('./surfaces.cjs') as typeof Bundle;
-    return (loaded ??= load().createSurfaces(context, () => treesChanged.fire()));
+    return (loaded ??= load().createSurfaces(context, (tree) => changed[tree].fire()));
   };
   const notice = (document: vscode.TextDocument) => !loaded && looksLikePrompt(document) && surfaces();
 
@@ -21,7 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
       vscode.window.createTreeView<vscode.TreeItem>(`patchlight.${name}`, {
         canSelectMany: name === 'runs',
         treeDataProvider: {
-          onDidChangeTreeData: treesChanged.event,
+          onDidChangeTreeData: changed[name].event,
           getChildren: () => surfaces().trees[name](),
           getTreeItem: (item) => item,
         },

@@ -20,7 +20,7 @@ import { registerLenses } from './prompt/lenses';
 import { registerQuickFixes } from './prompt/quick-fixes';
 import { Runner } from './runner';
 import { TestExplorer } from './testing/explorer';
-import { download, modelItems, pickModel, remove, useModel, type ModelItem } from './views/models';
+import { download, modelItems, onModelsChange, pickModel, remove, useModel, type ModelItem } from './views/models';
 import { RunItem } from './views/runs';
 import { registerStatus } from './views/status';
 import { firstFolder, onAnyChange, requireTrust } from './workspace';
@@ -31,7 +31,7 @@ export type Surfaces = ReturnType<typeof createSurfaces>;
 type Chosen = RunItem | vscode.Uri;
 const pathOf = (run: Chosen) => (run instanceof RunItem ? run.entry.path : run.fsPath);
 
-function commandsOf(app: App, inspectors: Inspectors, tests: () => TestExplorer, refreshTrees: () => void) {
+function commandsOf(app: App, inspectors: Inspectors, tests: () => TestExplorer, refreshModels: () => void) {
   const { runner, history, context } = app;
   const resultOf = (run?: Chosen) =>
     run instanceof RunItem || run?.scheme === 'file' ? inspectors.load(pathOf(run)) : inspectors.current.shown;
@@ -63,12 +63,13 @@ function commandsOf(app: App, inspectors: Inspectors, tests: () => TestExplorer,
     chooseModel: async () => useModel(await pickModel('The model for prompts that name none')),
     useModel: ({ model }: ModelItem) => useModel(model.id),
     downloadModel: ({ model }: ModelItem) => download(runner, model.id),
-    removeModel: ({ model }: ModelItem) => remove(runner, model).finally(refreshTrees),
-    refreshModels: refreshTrees,
+    removeModel: ({ model }: ModelItem) => remove(runner, model).finally(refreshModels),
+    refreshModels,
   };
 }
 
-export function createSurfaces(context: vscode.ExtensionContext, refreshTrees: () => void) {
+export function createSurfaces(context: vscode.ExtensionContext, refresh: (tree: 'runs' | 'models') => void) {
+  const refreshModels = () => refresh('models');
   const app: App = { context, runner: new Runner(), history: new History(context), analyses: new Analyses() };
   const { runner, history, analyses } = app;
   const inspectors = new Inspectors(app);
@@ -94,19 +95,19 @@ export function createSurfaces(context: vscode.ExtensionContext, refreshTrees: (
     registerQuickFixes(app),
     registerHover(app),
     registerCompletion(),
-    history.onDidChange(refreshTrees),
-    runner.onDidChange(refreshTrees),
+    history.onDidChange(() => refresh('runs')),
+    onModelsChange(runner, refreshModels),
     vscode.workspace.onDidGrantWorkspaceTrust(() => tests() && forget()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (!event.affectsConfiguration('patchlight')) return;
       if (['nodePath', 'idleMinutes'].some((key) => event.affectsConfiguration(`patchlight.${key}`)))
         void runner.stop();
       forget();
-      refreshTrees();
+      refreshModels();
     }),
   );
 
-  const commands: Record<string, (...args: never[]) => unknown> = commandsOf(app, inspectors, tests, refreshTrees);
+  const commands: Record<string, (...args: never[]) => unknown> = commandsOf(app, inspectors, tests, refreshModels);
   return {
     inspectors,
     trees: { runs: () => history.entries.map((entry) => new RunItem(entry)), models: () => modelItems(runner) },

@@ -12,8 +12,21 @@ interface Model {
   bytes?: number;
 }
 
-export function preparationText({ stage, done, total }: Preparation): string {
-  return `${stage === 'download' ? 'Downloading' : 'Converting'} ${Math.floor((100 * done) / total)}% of ${byteSize(total)}`;
+const percentOf = ({ done, total }: Preparation) => `${Math.floor((100 * done) / total)}%`;
+
+export function preparationText(preparation: Preparation): string {
+  const verb = preparation.stage === 'download' ? 'Downloading' : 'Converting';
+  return `${verb} ${percentOf(preparation)} of ${byteSize(preparation.total)}`;
+}
+
+/** Listing reads the disk, so it waits until a row would look different. */
+export function onModelsChange(runner: Runner, listener: () => void): vscode.Disposable {
+  let shown = '';
+  return runner.onDidChange(() => {
+    const now = [runner.state.model?.id, ...runner.preparations.map(percentOf)].join();
+    if (now !== shown) listener();
+    shown = now;
+  });
 }
 
 /** What is on disk, then what is known to work. */
@@ -34,7 +47,9 @@ export class ModelItem extends vscode.TreeItem {
     super(modelName(model.id));
     const state = preparation ? preparationText(preparation) : model.bytes ? byteSize(model.bytes) : '';
     this.id = model.id;
-    this.description = [isDefault && 'default', state].filter(Boolean).join(' · ');
+    this.description = preparation
+      ? percentOf(preparation)
+      : [isDefault && 'default', state].filter(Boolean).join(' · ');
     this.tooltip = [model.id, model.description, state || 'Not downloaded'].filter(Boolean).join('\n');
     this.iconPath = new vscode.ThemeIcon(preparation ? 'loading~spin' : model.bytes ? 'chip' : 'cloud');
     this.contextValue = `${isDefault ? 'default' : 'spare'} ${preparation ? 'busy' : model.bytes ? 'cached' : 'absent'}`;

@@ -12,7 +12,7 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 const NOISE =
-  /Ignoring fetching|Creating a socket|connection token|grace-time|Service Worker|builtin extensions|^Canceled$/;
+  /Ignoring fetching|Creating a socket|connection token|grace-time|Service Worker|builtin extensions|workbench contribution|responsive|^Canceled$/;
 
 async function start(options: LaunchOptions, profile: Profile) {
   const prefix = process.env.CODE_SERVER_PREFIX!;
