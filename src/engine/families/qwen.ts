@@ -147,7 +147,7 @@ export function qwenTower(graph: Graph, weights: Weights, { num_heads: heads, hi
     module,
     embedded: exactLinear(graph, graph.input('patches'), forStills(module('patch_embed.proj'))),
 
-    attention(x: Value, block: number, attend = everywhere): Value {
+    attention: (x: Value, block: number, attend = everywhere): Value => {
       const fused = module(`blocks.${block}.attn.qkv`);
       const parts = thirds(fused.weight).map((weight, i) => ({ weight, bias: fused.bias && thirds(fused.bias)[i] }));
       const [queries, keys, values] = linears(graph, x, parts);

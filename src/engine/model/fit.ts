@@ -19,7 +19,7 @@ export interface Footprint {
   bytes: number;
 }
 
-export const loadedBytes = (weightBytes: number) => BASE_BYTES + 1.05 * weightBytes;
+export const loadedBytes = (weightBytes: number) => BASE_BYTES + 1.1 * weightBytes;
 
 /** All that the machine has, or its container allows. What is free now says little, as caches give way. */
 export function memoryLimit(): number {

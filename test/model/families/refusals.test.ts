@@ -97,9 +97,9 @@ describeWithMetadata('Checkpoints that cannot run as they are', () => {
       await offer({ quantization_config: { quant_method: 'awq' } }, /^acme\/vlm-\d+: it is already quantised \(awq\)/);
       hub.sizes['model.safetensors'] = 14.1e9;
       await withMemory(6, () =>
-        offer({}, /in int8 it needs 7.9 GB of memory, and there is 6.0 GB. The precision int4 would fit/),
+        offer({}, /in int8 it needs 8.3 GB of memory, and there is 6.0 GB. The precision int4 would fit/),
       );
-      await withMemory(4, () => offer({}, /a model of up to 3.3 billion parameters would fit/));
+      await withMemory(4, () => offer({}, /a model of up to 3.2 billion parameters would fit/));
       hub.sizes['model.safetensors'] = 2e15;
       await withMemory(1e7, () => offer({}, /it needs \d+.0 GB of disk, and .* has .* GB free/));
       assert.deepEqual(hub.asked('.safetensors'), []);
@@ -113,7 +113,7 @@ describeWithMetadata('Checkpoints that cannot run as they are', () => {
     const photo = path('phone.jpg');
     await sharp({ create: { width: 4000, height: 3000, channels: 3, background: 'grey' } }).toFile(photo);
     const qwen = { ...(await settingsOf('qwen2_5_vl, a tiny image')), images: [photo] };
-    await withMemory(0.565, async () => {
+    await withMemory(0.567, async () => {
       await refused(qwen, /its 153\d\d tokens need about .* An image size of 1024 would fit/);
       assert.equal((await run({ ...qwen, imageSize: 1024 })).images[0].tokens, 999);
     });
