@@ -98,7 +98,9 @@ export function applyAdapter(tensors: Map<string, Weight>, files: CheckpointFile
     throw misfit(name);
   };
   const misfit = (name: string) =>
-    refuse(`the adapter's ${name} does not fit this model. It was made for ${config.base_model_name_or_path}.`);
+    refuse(
+      `the adapter's ${name} does not fit this model. It was made for ${config.base_model_name_or_path ?? 'another'}.`,
+    );
   if (left.size === 0) throw refuse('the adapter has no tensors');
 
   // A head that is tied to the embedding follows the embedding's own saved copy, but none of the changes after it.
