@@ -56,7 +56,7 @@ function ending(state: Unfinished, host: Host) {
         'circleSlash',
         'Cancelled',
         html`<p class="muted">Nothing was checked.</p>
-          ${fittingSize(state.message, host) ?? retry}`,
+          ${retry}`,
       );
 }
 
