@@ -74,6 +74,7 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
   for await (const { line, text } of readLines(path)) {
     const place = `${path}:${line + 1}`;
     try {
+      if (!/^\s*\{[^\r]*\}$/.test(text())) throw new InputError(`${place}: expected one whole JSON object on each line`);
       const row = parseJson(text(), rowSchema, place);
       const meaning = interpret(row, place, options.prompt);
       const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));

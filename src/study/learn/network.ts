@@ -3,9 +3,9 @@ import { seededRandom } from '../../core/math';
 import { shuffled, standardiser, type Point, type Scorer } from './data';
 
 const BATCH = 64;
-const EPOCHS = 12;
-/** Small sets get more epochs, to take at least this many steps. */
-const MIN_STEPS = 150;
+/** Training takes about this many steps, within a range of epochs. */
+const STEPS = 600;
+const [FEWEST_EPOCHS, MOST_EPOCHS] = [12, 45];
 const WEIGHT_DECAY = 1e-3;
 
 /** An MLP with one layer of ReLU units, on standardised features, trained by Adam. It scores in log-odds. */
@@ -46,7 +46,7 @@ export function fitNetwork(points: Point[], { units, rate }: { units: number; ra
     }
   }
 
-  for (let epoch = 0, step = 0; epoch < EPOCHS || step < MIN_STEPS; epoch++) {
+  for (let epoch = 0, step = 0; epoch < FEWEST_EPOCHS || (step < STEPS && epoch < MOST_EPOCHS); epoch++) {
     const order = shuffled(rows, random);
     for (let start = 0; start < order.length; start += BATCH) {
       const batch = order.slice(start, start + BATCH);

@@ -141,7 +141,7 @@ describe('Labels', () => {
     );
     assert.equal(examples.length, 1);
     const causes = [
-      /:1: is not valid JSON/,
+      /:1: expected one whole JSON object/,
       /:2: lists no "present" or "absent"/,
       /:3: "dog" is both/,
       /:4: present: /,

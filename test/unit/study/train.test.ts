@@ -72,6 +72,11 @@ describe('patchlight train and eval', () => {
     assert.match(stderr, /too few/);
   });
 
+  it('open a stored collection of the first version', async () => {
+    const [{ chair, comparisons }] = (await patchlight(['eval', 'test/fixtures/collection-v1', '--json'])).json();
+    assert.deepEqual([chair[0].answers, comparisons[0].mentions], [1, 4]);
+  });
+
   it('refuse too little data, mixed models, a damaged record and a wrong folder', async () => {
     const damaged = collectionOf(2);
     writeFileSync(join(damaged, '1.zip'), readFileSync(join(damaged, '1.zip')).subarray(0, 999));
