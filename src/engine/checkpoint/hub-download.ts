@@ -1,6 +1,18 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { appendFile, link, mkdir, rename, rm, stat, symlink, truncate } from 'node:fs/promises';
+import {
+  appendFile,
+  link,
+  lstat,
+  lutimes,
+  mkdir,
+  realpath,
+  rename,
+  rm,
+  stat,
+  symlink,
+  truncate,
+} from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { withLock } from './lock';
 import { type HubClient, type HubFile, PassingFault } from './hub-client';
@@ -18,6 +30,17 @@ async function matchesHash(path: string, file: HubFile): Promise<boolean> {
   const hash = file.hash.length === 64 ? createHash('sha256') : createHash('sha1').update(`blob ${file.size}\0`);
   for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
   return hash.digest('hex') === file.hash;
+}
+
+/** A blob that was written to after its link was made is hashed again, and removed if it has changed. */
+export async function isIntact(pointer: string, file: HubFile): Promise<boolean> {
+  if ((await sizeOf(pointer)) !== file.size) return false;
+  if ((await stat(pointer)).mtimeMs <= (await lstat(pointer)).mtimeMs) return true;
+  const intact = await matchesHash(pointer, file);
+  // The cache may be read-only.
+  if (intact) await lutimes(pointer, new Date(), new Date()).catch(() => {});
+  else await rm(await realpath(pointer));
+  return intact;
 }
 
 async function fill(hub: HubClient, commit: string, file: HubFile, partial: string, report: (done: number) => void) {

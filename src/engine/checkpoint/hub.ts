@@ -9,7 +9,7 @@ import { sum } from '../../core/math';
 import type { RunOptions } from '../../core/run/progress';
 import { writeWhole } from '../input/files';
 import { expandHome, HubClient, hubFile, type HubFile, hubHome } from './hub-client';
-import { download, partialPath, sizeOf } from './hub-download';
+import { download, isIntact, partialPath, sizeOf } from './hub-download';
 import { metadataFiles, weightFiles } from './hub-files';
 
 export interface Located {
@@ -97,8 +97,8 @@ async function openRepository(id: string, revision: string, options: LocateOptio
 
   const folder = snapshot(commit);
   const findMissing = async (wanted: HubFile[]) => {
-    const sizes = await Promise.all(wanted.map(({ path }) => sizeOf(join(folder, path))));
-    const missing = wanted.filter(({ size }, i) => size !== sizes[i]);
+    const intact = await Promise.all(wanted.map((file) => isIntact(join(folder, file.path), file)));
+    const missing = wanted.filter((_, i) => !intact[i]);
     const begun = await Promise.all(missing.map((file) => sizeOf(partialPath(repository, file))));
     return { missing, missingBytes: totalSize(missing) - sum(begun.filter((size) => size > 0)) };
   };

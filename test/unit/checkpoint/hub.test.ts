@@ -171,6 +171,16 @@ describe('locating a checkpoint', () => {
     assert.equal(hub.asked(WEIGHTS).length, 1);
   });
 
+  it('fetches a file again that was overwritten in the cache, but not one that was only touched', async () => {
+    const file = join((await locate()).folder, WEIGHTS);
+    const later = new Date(Date.now() + 5000);
+    fs.utimesSync(file, later, later);
+    await arrives({ onProgress: assert.fail });
+    fs.writeFileSync(file, Buffer.alloc(weights.length));
+    fs.utimesSync(file, later, later);
+    await arrives();
+  });
+
   it('repairs a damaged cache', async () => {
     const { folder } = await locate();
     fs.truncateSync(join(folder, WEIGHTS), 5);
