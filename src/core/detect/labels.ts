@@ -2,7 +2,7 @@ import type { Message } from '../run/request';
 import type { Mention, RunSummary } from '../run/run';
 
 /** The text of the last user message. */
-export function questionOf(messages: Message[]): string {
+function questionOf(messages: Message[]): string {
   const parts = messages.findLast(({ role }) => role === 'user')?.parts ?? [];
   return parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }

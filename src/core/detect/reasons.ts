@@ -1,4 +1,5 @@
 // Plain words for what moved a risk. A signal is named only if its push really went the verdict's way.
+import { percent } from '../run/verdict';
 import type { Block } from './features';
 import { sigmoid } from './statistics';
 
@@ -30,7 +31,7 @@ const WORDS: Record<Exclude<Block, 'selfCheck'>, [string, string]> = {
 };
 
 function selfCheckWords(logit: number, doubtful: boolean): string {
-  const chance = `${Math.round(100 * sigmoid(logit))}% yes`;
+  const chance = `${percent(sigmoid(logit))} yes`;
   if (doubtful) return `asked directly, the model ${logit < 0 ? 'says no' : 'is less sure than usual'} (${chance})`;
   return `asked directly, the model ${logit > 0 ? 'says yes' : 'does not rule it out'} (${chance})`;
 }

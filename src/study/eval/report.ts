@@ -1,5 +1,6 @@
 import { escapeHtml } from './escape';
 import type { Band } from '../../core/run/run';
+import { percent } from '../../core/run/verdict';
 import { recordBytes } from '../collection/folder';
 import { readPreview } from '../collection/record';
 import { lineChart, type Series } from './charts';
@@ -73,7 +74,7 @@ function mistakeCard({ path, id, prompt, answer, start, end, text, category, ris
       ? answer.slice(end, end + CONTEXT_CHARACTERS).replace(/\s\S*$/, '…')
       : answer.slice(end);
   return `<figure><img src="data:image/jpeg;base64,${picture}" alt="Image ${escapeHtml(id)}">
-    <p><b>${escapeHtml(category)}</b>, risk ${Math.round(100 * risk)}% <small>· image ${escapeHtml(id)}</small></p>
+    <p><b>${escapeHtml(category)}</b>, risk ${escapeHtml(percent(risk))} <small>· image ${escapeHtml(id)}</small></p>
     <p><span class="faint">${escapeHtml(prompt)}</span> ${escapeHtml(before)}<mark>${escapeHtml(text)}</mark>${escapeHtml(after)}</p>
     <p><small>${escapeHtml(reasons.join('; '))}</small></p></figure>`;
 }

@@ -12,7 +12,7 @@ interface Candidate<T> {
 }
 
 /** The settings of the best candidate. An ensemble's first trees stand in for a smaller ensemble. */
-function tune(points: Point[], candidates: (train: Point[]) => Candidate<T>[]): T {
+function tune<T>(points: Point[], candidates: (train: Point[]) => Candidate<T>[]): T {
   const [{ train, test }] = folds(points);
   const tried = candidates(train);
   const quality = tried.map(({ score }) => auroc(test.map(({ x, invented }) => ({ score: score(x), invented }))));
