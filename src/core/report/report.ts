@@ -10,15 +10,11 @@ export interface ReportedRun {
 /** What a format is written from. */
 export interface Report {
   /** Read once, one at a time. */
-  runs: AsyncIterable<ReportedRun> | Iterable<ReportedRun>;
+  runs: AsyncIterable<ReportedRun>;
   /** A line for each shard or run that should be there and is not. It is complete once `runs` has ended. */
   missing: string[];
   /** The text of dist/report.js. */
   script: () => string;
   /** Makes a JPEG fit a longest edge. Without it, previews go in as they are. */
   shrink?: (jpeg: Uint8Array, edge: number) => Promise<Uint8Array>;
-}
-
-export function reportOf(run: Run, script: () => string): Report {
-  return { runs: [{ summary: run, loadSummary: () => run, load: () => run }], missing: [], script };
 }
