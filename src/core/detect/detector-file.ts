@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../errors';
 import type { Tree } from './classifiers';
 import { channelCount } from './evidence';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError, messageOf } from '../errors';
 
 /** Reads JSON in version 1 of a format. Every fault is an InputError that starts with `name`. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { expectationsSchema } from '../run/expectations';
 import { DEVICES, PRECISIONS, type Settings } from '../run/request';
 import type { Problem } from './prompt';

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem, Range } from './prompt';
 import { error, valueAt, type Locate, type Path } from './source';
 

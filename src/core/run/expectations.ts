@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withoutDenied } from '../detect/words/denial';
 import { singular } from '../detect/words/lexicon';
 import { splitWords, type Word } from '../detect/words/split';

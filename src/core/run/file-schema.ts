@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEVICES, PRECISIONS } from './request';
 import type { RunImage, RunSummary } from './run';
 

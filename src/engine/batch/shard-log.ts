@@ -1,7 +1,7 @@
 // Each shard keeps a log beside its results, so that a merge knows their order and what is not there.
 import { appendFile, mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readLines, writeError } from '../input/files';
 import type { Shard } from './shard';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { AdaptedFiles, CheckpointFiles } from './files';
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from './hub-files';

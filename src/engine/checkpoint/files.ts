@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError, messageOf } from '../../core/errors';
 
 /** The Hugging Face id of a folder that lies in its cache. Any other goes by its path. */

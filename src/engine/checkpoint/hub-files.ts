@@ -1,7 +1,7 @@
 // Which of a checkpoint's files are needed, be they on the hub or in a folder.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 
 export const ADAPTER_CONFIG = 'adapter_config.json';

@@ -2,7 +2,7 @@
 import { createHash, randomInt } from 'node:crypto';
 import { readdir, readFile, stat, statfs } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { gigabytes } from '../../core/limits';
 import { sum } from '../../core/math';

@@ -1,5 +1,5 @@
 // PEFT's LoRA adapters, merged into the base weights as those are read.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { transposeInto } from '../graph/quantise';
 import type { CheckpointFiles } from './files';

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { fromFloat16 } from '../../core/float16';
 import { sizeOf, type Weight } from './weight';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { CheckpointFiles } from '../checkpoint/files';
 import type { FamilyReader } from './family';

@@ -1,5 +1,5 @@
 // InternVL2.5 in its makers' own layout. Their code holds the preprocessing and the template, so those are given here.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { range } from '../../core/math';
 import type { Renames } from '../checkpoint/names';

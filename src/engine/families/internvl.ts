@@ -1,5 +1,5 @@
 // InternVL: an InternViT tower on square tiles, a pixel shuffle and a projector. This reads the `-hf` checkpoints.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Grid, Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import type { Weights } from '../checkpoint/weights';

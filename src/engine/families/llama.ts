@@ -1,5 +1,5 @@
 // Llama, and the decoders that differ from it only in their defaults, biases and norms.
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../../core/math';
 import { fuse } from '../checkpoint/weight';
 import type { Weights } from '../checkpoint/weights';

@@ -1,5 +1,5 @@
 // LLaVA-1.5: a CLIP tower on the picture's central square, a two-layer projector, and a Llama decoder.
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../../core/math';
 import { embedPatches, encoderLayer, withoutClassToken } from '../graph/encoder';
 import { ACTIVATIONS, mlp } from '../graph/mlp';

@@ -1,5 +1,5 @@
 // What the families' preprocessing has in common.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Grid, Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import type { CheckpointFiles } from '../checkpoint/files';

@@ -1,5 +1,5 @@
 // What Qwen2.5-VL and Qwen3-VL share: a tower that takes the whole picture at nearly its own size, and 2-D positions.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Grid, Size } from '../../core/geometry';
 import { range, roundHalfEven } from '../../core/math';
 import type { CheckpointFiles } from '../checkpoint/files';

@@ -1,5 +1,5 @@
 // Qwen2.5-VL: a tower whose blocks mostly attend within windows, and a Qwen2 decoder with 3-D positions.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Grid } from '../../core/geometry';
 import { range } from '../../core/math';
 import { scoresOf } from '../graph/attention';

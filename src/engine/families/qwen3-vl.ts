@@ -1,5 +1,5 @@
 // Qwen3-VL: a tower with learnt positions, some of whose inner blocks also feed the first layers of a Qwen3 decoder.
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../../core/math';
 import type { Value } from '../graph/graph';
 import { ACTIVATIONS, mlp, type Activation } from '../graph/mlp';

@@ -1,5 +1,5 @@
 // SmolVLM and SmolVLM2: a SigLIP tower on square tiles, a pixel shuffle, and a Llama decoder.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import { encoderLayer, pixelShuffle } from '../graph/encoder';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CheckpointFiles } from '../checkpoint/files';
 
 export interface Generation {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { Settings } from '../../core/run/request';
 import { convertedCache } from '../checkpoint/converted';

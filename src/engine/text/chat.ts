@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf } from '../../core/errors';
 import { Budget } from '../../core/prompt/template/budget';
 import { jinja } from '../../core/prompt/template/jinja';

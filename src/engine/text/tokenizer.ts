@@ -1,5 +1,5 @@
 import { Tokenizer as Library } from '@huggingface/tokenizers';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CheckpointFiles } from '../checkpoint/files';
 import { readVocabulary } from './vocabulary';
 

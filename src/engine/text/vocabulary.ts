@@ -1,6 +1,6 @@
 // Checkpoints without a tokenizer.json have older files, from which this makes one.
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf } from '../../core/errors';
 import type { CheckpointFiles } from '../checkpoint/files';
 import { fromSentencePiece } from './sentencepiece';

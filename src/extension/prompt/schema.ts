@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { patchlightSchema } from '../../core/prompt/settings';
 import type { Key } from '../edits/front-matter';
 

@@ -1,7 +1,7 @@
 // A collection is a folder: collection.json, a record for each example, and a log for each shard.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../core/detect/parse-json';
 import { InputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';

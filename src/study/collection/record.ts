@@ -1,6 +1,6 @@
 // What `collect` keeps of one example: a zip of record.json, a preview, and the arrays that the JSON names.
 import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from 'fflate';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../core/detect/parse-json';
 import { InputError, messageOf } from '../../core/errors';
 import { fromFloat16, toFloat16 } from '../../core/float16';

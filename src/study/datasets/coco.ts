@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { parseJson } from '../../core/detect/parse-json';
 import { LIMITS } from '../../core/limits';

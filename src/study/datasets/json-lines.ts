@@ -1,6 +1,6 @@
 // The user's own labels and POPE's questions. Rows about one image become one example.
 import { dirname, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { askedObject, objectName } from '../../core/detect/mentions';
 import { parseJson } from '../../core/detect/parse-json';
 import { InputError } from '../../core/errors';
