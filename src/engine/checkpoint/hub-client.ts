@@ -109,10 +109,13 @@ export class HubClient {
     // fetch itself drops the token when it is redirected to another origin.
     const token = origin === new URL(this.endpoint).origin && (await accessToken());
     const stall = new AbortController();
+    const signal = AbortSignal.any([stall.signal, ...(this.signal ? [this.signal] : [])]);
     const watched = async <T>(step: Promise<T>): Promise<T> => {
       const timer = setTimeout(() => stall.abort(), this.stallSeconds * 1000);
       try {
-        return await step;
+        const result = await step;
+        signal.throwIfAborted();
+        return result;
       } catch (error) {
         this.signal?.throwIfAborted();
         if (stall.signal.aborted) throw new PassingFault(`${host} sent nothing for ${this.stallSeconds} s`);
@@ -124,7 +127,7 @@ export class HubClient {
     const response = await watched(
       fetch(url, {
         headers: { ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
-        signal: AbortSignal.any([stall.signal, ...(this.signal ? [this.signal] : [])]),
+        signal,
       }),
     );
     if (!response.ok) {
@@ -132,6 +135,8 @@ export class HubClient {
       throw this.refusal(response, host);
     }
     async function* chunks(reader: ReadableStreamDefaultReader<Uint8Array>) {
+      // A fetch that is wrapped, as VS Code's is, can lose its signal once the body has begun.
+      signal.addEventListener('abort', () => void reader.cancel().catch(() => {}));
       try {
         for (let next; !(next = await watched(reader.read())).done;) yield next.value;
       } finally {
