@@ -47,7 +47,7 @@ export class ArrivingMaps {
     return range(end - start, start).every((piece) => !this.missing.has(piece));
   }
 
-  async fetchNext(fetch: (piece: number) => Promise<Piece>): Promise<void> {
+  async fetchNext(fetch: (piece: number) => Piece | Promise<Piece>): Promise<void> {
     const pieces = [...this.missing];
     const piece = pieces.find((index) => index >= this.wanted) ?? pieces.at(-1)!;
     const { attention, similarity } = await fetch(piece);

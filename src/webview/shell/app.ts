@@ -44,7 +44,7 @@ export class App extends PageElement implements View {
     await new Promise((resolve) => setTimeout(resolve)); // The first paint says which maps it needs.
     try {
       while (this.arriving === arriving && arriving.missing.size > 0) {
-        await arriving.fetchNext(async (piece) => this.host.mapPiece(piece));
+        await arriving.fetchNext((piece) => this.host.mapPiece(piece));
         this.requestUpdate();
       }
     } catch (error) {
