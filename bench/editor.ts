@@ -1,7 +1,6 @@
 // Times the installed extension: activation as VS Code reports it, opening a run, and how soon Cancel acts.
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { writeRun } from '../src/core/run/file';
 import { launch, sampleWorkspace } from '../test/editor/workbench/launch';
 import { VSIX } from '../test/editor/workbench/profile';
@@ -15,9 +14,9 @@ async function time(label: string, action: () => Promise<unknown>) {
 }
 
 async function measure(bench: Workbench, folder: string) {
-  // While a window starts, VS Code counts other extensions' loading into ours. So nothing activates it until now.
-  await bench.page.waitForTimeout(5000);
-  await bench.command('Patchlight: Cancel');
+  await bench.openFile('describe.prompty');
+  await bench.lens('Run').waitFor();
+  // VS Code's figure includes the loading of the extensions that start at the same moment.
   await bench.command('Developer: Show Running Extensions');
   const row = bench.page.locator('.runtime-extensions-editor .extension', { hasText: 'Patchlight' });
   console.log(await row.locator('.activation-time').innerText());
@@ -43,7 +42,6 @@ async function measure(bench: Workbench, folder: string) {
 
 async function main() {
   const folder = sampleWorkspace();
-  for (const prompt of globSync('*.prompty', { cwd: folder, absolute: true })) rmSync(prompt);
   const large = { answer: ' cup'.repeat(512), layers: 32, images: [syntheticImage({ grid: { rows: 32, cols: 32 } })] };
   writeFileSync(join(folder, 'small.patchlight'), writeRun(syntheticRun()));
   writeFileSync(join(folder, 'large.patchlight'), writeRun(syntheticRun(large)));
