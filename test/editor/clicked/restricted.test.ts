@@ -57,6 +57,9 @@ describe('a folder that is not trusted', () => {
       .first()
       .click();
     await bench.page.locator('.workspace-trust-editor.trusted').waitFor();
+    // Newer versions show that editor over the window.
+    const modal = bench.page.locator('.monaco-modal-editor-block');
+    if (await modal.isVisible()) await modal.locator('.codicon-close').first().click();
     await bench.openFile('describe.prompty');
     await bench.lens('Run').click();
     await bench.lens('Compare').waitFor();

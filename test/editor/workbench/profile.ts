@@ -23,7 +23,6 @@ const QUIET_SETTINGS = {
   'editor.minimap.enabled': false,
   'editor.cursorBlinking': 'solid',
   'workbench.reduceMotion': 'on',
-  'workbench.editor.useModal': 'off',
   'testing.automaticallyOpenTestResults': 'neverOpen',
   'files.autoSave': 'off',
   'security.workspace.trust.startupPrompt': 'never',
