@@ -23,5 +23,5 @@ collect 256m-test --image-size 512 --limit 96
 collect 256m-test-tiled --limit 8 --no-controls
 patchlight eval "$work/256m-test" --detector detectors/smolvlm-256m.json --quick
 patchlight eval "$work/256m-test-tiled" --detector detectors/smolvlm-256m.json --quick
-patchlight eval "$work/256m-mixed" "$work/256m-captions" "$work/256m-short"
-patchlight eval "$work/500m-captions"
+patchlight eval "$work/256m-mixed" "$work/256m-captions"
+patchlight eval "$work/500m-captions" --quick

@@ -1,3 +1,4 @@
+import type { InputError } from '../../core/errors';
 import type { Rectangle, Span } from '../../core/geometry';
 import type { Vocabulary } from './chair';
 
@@ -32,7 +33,7 @@ export interface Dataset {
   /** With one, labels are classes, and CHAIR's rules map an answer's words to them. */
   vocabulary?: Vocabulary;
   /** Rows that could not be read. */
-  problems: unknown[];
+  problems: InputError[];
   /** COCO's and POPE's files often list more images than a user has. */
   imagesNotFound: number;
 }

@@ -68,13 +68,14 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
   const folder = options.images ?? dirname(path);
   const examples = new Map<string, Example>();
   const notFound = new Set<string>();
-  const problems: unknown[] = [];
+  const problems: InputError[] = [];
   let find: ReturnType<typeof imageFinder> | undefined;
 
   for await (const { line, text } of readLines(path)) {
     const place = `${path}:${line + 1}`;
     try {
-      if (!/^\s*\{[^\r]*\}$/.test(text())) throw new InputError(`${place}: expected one whole JSON object on each line`);
+      if (!/^\s*\{[^\r]*\}$/.test(text()))
+        throw new InputError(`${place}: expected one whole JSON object on each line`);
       const row = parseJson(text(), rowSchema, place);
       const meaning = interpret(row, place, options.prompt);
       const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));
@@ -88,6 +89,7 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
         add(examples.get(id)!, ...meaning);
       }
     } catch (error) {
+      if (!(error instanceof InputError)) throw error;
       problems.push(error);
     }
   }
