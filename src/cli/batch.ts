@@ -20,7 +20,11 @@ export async function* outcomesOf(
   const bar = total > 1 ? new ProgressBar(total, 'cases', count > 1 ? `Shard ${index}/${count}` : '') : undefined;
   session.everyStage = !bar;
   bar?.show();
-  for await (const outcome of runBatch(input.cases, { prepare: session.prepare, execute: session.execute, ...options })) {
+  for await (const outcome of runBatch(input.cases, {
+    prepare: session.prepare,
+    execute: session.execute,
+    ...options,
+  })) {
     yield outcome;
     bar?.advance(1, !outcome.run || outcome.resumed);
   }

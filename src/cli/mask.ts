@@ -28,11 +28,14 @@ export function define(command: Command): void {
     .addOption(new Option('--span <start:end>', 'a part of the answer to measure').argParser(span).conflicts('word'))
     .option('--region <x,y,w,h[,image]>', "pixels to hide; repeatable (default: the word's blob)", repeated(region))
     .option('--seed <n>', 'places the random mask (default: 0)', wholeNumber);
-  addSubjectOptions(command).action((path: string, flags: Flags) => Session.with(flags, (session) => mask(path, flags, session)));
+  addSubjectOptions(command).action((path: string, flags: Flags) =>
+    Session.with(flags, (session) => mask(path, flags, session)),
+  );
 }
 
 function region(text: string): Region {
-  if (!/^\d+(,\d+){3,4}$/.test(text)) throw new InvalidArgumentError('Expected X,Y,WIDTH,HEIGHT, and optionally the image, from 0.');
+  if (!/^\d+(,\d+){3,4}$/.test(text))
+    throw new InvalidArgumentError('Expected X,Y,WIDTH,HEIGHT, and optionally the image, from 0.');
   const [x, y, width, height, image = 0] = text.split(',').map(Number);
   return { image, x, y, width, height };
 }
@@ -43,7 +46,11 @@ async function mask(path: string, flags: Flags, session: Session): Promise<void>
   const chosen = flags.span ?? (flags.word ? findPhrase(run, flags.word) : riskiestFirst(run.mentions).at(0));
   const tokens = chosen && tokensIn(run, chosen);
   if (!tokens) {
-    const fault = flags.word ? `does not mention “${flags.word}”` : flags.span ? 'is shorter than --span' : 'mentions no object; give --word';
+    const fault = flags.word
+      ? `does not mention “${flags.word}”`
+      : flags.span
+        ? 'is shorter than --span'
+        : 'mentions no object; give --word';
     throw new InputError(`${path}: the answer ${fault}`);
   }
 
@@ -61,7 +68,11 @@ function maskText(run: Run, { text, regions, probability: measured }: MaskResult
     control: 'A random region of that size hidden',
     noImage: 'No image',
   };
-  const rows = MASK_CONDITIONS.map((name) => [labels[name], probability(measured[name]), bar(measured[name], colours.cyan)]);
+  const rows = MASK_CONDITIONS.map((name) => [
+    labels[name],
+    probability(measured[name]),
+    bar(measured[name], colours.cyan),
+  ]);
   return [
     heading(run),
     '',

@@ -32,7 +32,12 @@ function resultText(run: Run, { objects, blindAnswer }: NoImageResult): string {
     indented(markedAnswer(run)),
     '',
     ...(rows.length > 0
-      ? [...table(['Object', 'Risk', 'With the image', 'Without'], rows, [1, 2, 3]), '', indented(colours.dim(reading)), '']
+      ? [
+          ...table(['Object', 'Risk', 'With the image', 'Without'], rows, [1, 2, 3]),
+          '',
+          indented(colours.dim(reading)),
+          '',
+        ]
       : []),
     colours.bold('With no image, the model answers'),
     indented(printable(blindAnswer.trim())),

@@ -34,19 +34,19 @@ export function checkExpectations(run: RunSummary, { maxRisk, mentions = [], nev
   }
   for (const word of never) {
     const span = findPhrase(run, word);
-    if (span) failures.push({ expectation: 'never', message: `“${word}” is mentioned`, token: tokensIn(run, span)?.first });
+    if (span)
+      failures.push({ expectation: 'never', message: `“${word}” is mentioned`, token: tokensIn(run, span)?.first });
   }
   return failures;
 }
 
 function riskFailures({ unchecked, mentions }: RunSummary, maxRisk: number): Failure[] {
   if (unchecked) return [{ expectation: 'maxRisk', message: `The risk is unknown. ${unchecked}` }];
-  return firstMentions(mentions.filter(({ risk }) => risk > maxRisk))
-    .map(({ object, risk, calibrated, token }) => ({
-      expectation: 'maxRisk',
-      message: `“${object}” has ${calibrated ? 'a' : 'an uncalibrated'} risk of ${risk.toFixed(3)}, over ${maxRisk}`,
-      token,
-    }));
+  return firstMentions(mentions.filter(({ risk }) => risk > maxRisk)).map(({ object, risk, calibrated, token }) => ({
+    expectation: 'maxRisk',
+    message: `“${object}” has ${calibrated ? 'a' : 'an uncalibrated'} risk of ${risk.toFixed(3)}, over ${maxRisk}`,
+    token,
+  }));
 }
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { InputError } from '../../core/errors';
+import { InputError, messageOf } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { readBytes } from '../../engine/input/files';
 import { instancesIn, readCoco } from './coco';
@@ -23,5 +23,7 @@ export async function readDataset(path: string, options: DatasetOptions): Promis
     throw new InputError(
       `${path}: none of its ${dataset.imagesNotFound} images was found; name their folder with --images`,
     );
-  throw dataset.problems[0] ?? new InputError(`${path}: has no labelled images`);
+  throw new InputError(
+    dataset.problems.length > 0 ? messageOf(dataset.problems[0]) : `${path}: has no labelled images`,
+  );
 }
