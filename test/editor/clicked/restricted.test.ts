@@ -61,7 +61,7 @@ describe('a folder that is not trusted', () => {
     const modal = bench.page.locator('.monaco-modal-editor-block');
     if (await modal.isVisible()) await modal.locator('.codicon-close').first().click();
     await bench.openFile('describe.prompty');
-    await bench.lens('Run').click();
+    await bench.lens(/Run/).click();
     await bench.lens('Compare').waitFor();
     assert.equal(engineProcesses(bench).length, 1);
     assert.equal(existsSync(file('program.sh.ran')), false);

@@ -58,7 +58,7 @@ describe('a ticket says that the captioner invented a price tag', () => {
     const { inspector } = session.bench;
     await inspector.button('Mask region').click();
     const result = inspector.frame.getByRole('status', { name: 'Mask result' });
-    await until(async () => (await result.innerText()).split('%').length > 4);
+    await until(async () => (await result.locator('li strong', { hasText: /\d/ }).count()) === 4);
     assert.match(await result.innerText(), /random[^]*no image/i);
   });
 
