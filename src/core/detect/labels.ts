@@ -2,7 +2,8 @@ import type { Message } from '../run/request';
 import type { Mention, RunSummary } from '../run/run';
 
 /** The text of the last user message. */
-function questionOf(messages: Message[]): string {
+/** The last user message's text. */
+export function questionOf(messages: Message[]): string {
   const parts = messages.findLast(({ role }) => role === 'user')?.parts ?? [];
   return parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }

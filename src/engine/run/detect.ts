@@ -1,4 +1,5 @@
 import type { Detector, Verdict } from '../../core/detect/detector';
+import { questionOf } from '../../core/detect/labels';
 import { findMentions, type FoundMention } from '../../core/detect/mentions';
 import type { Observation, SelfCheck } from '../../core/detect/observation';
 import { peakOf } from '../../core/detect/peak';
@@ -45,11 +46,6 @@ function snap({ name }: Request, transcript: Transcript, span: Span): Span {
   }
   const { first, last } = transcript.tokensOf(trim(span));
   return trim({ start: spans[first].start, end: spans[last].end });
-}
-
-function lastQuestion({ messages }: Request): string {
-  const parts = messages.findLast(({ role }) => role === 'user')?.parts ?? [];
-  return parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 
 /** Yields each mention's observation, in order. */
@@ -103,7 +99,7 @@ export async function detect(
     return { mentions: [], unchecked: NO_IMAGE, evidence: new Uint16Array(), observations: [], controls: [] };
 
   const spans = (request.spans ?? []).map((span) => snap(request, transcript, span));
-  const { mentions: found, unchecked } = findMentions(transcript.text, lastQuestion(request), spans, keep.only);
+  const { mentions: found, unchecked } = findMentions(transcript.text, questionOf(request.messages), spans, keep.only);
   const firstOf = (mention: FoundMention) =>
     mention.kind === 'object'
       ? found.find(({ kind, object }) => kind === 'object' && object === mention.object)!
