@@ -147,6 +147,8 @@ describe('the installed extension', () => {
 
     it('lists cases under their file, and a failure opens its token', async () => {
       await open('pets.prompty', prompty('./chelsea.jpg', cases('cat'), 'Which animal is this?'));
+      // VS Code does not ask for lenses once the editor has lost the focus.
+      await bench.lens('Test 2 cases').waitFor();
       await bench.command('Testing: Focus on Test Explorer View');
       await bench.lens('Test 2 cases').click();
       await verdict('pets.prompty', 'failed');
