@@ -93,10 +93,12 @@ export class Inspectors {
     return { run: loadRun(path), path, origin };
   }
 
-  /** With the other inspectors, or else beside the text that is being edited. */
+  /** With the other inspectors, but never over the text that is being edited. */
   private get column(): vscode.ViewColumn {
-    const taken = [...this.sessions].find(({ panel }) => panel.viewColumn)?.panel.viewColumn;
-    return taken ?? (vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+    const editor = vscode.window.activeTextEditor;
+    const columns = [...this.sessions].map(({ panel }) => panel.viewColumn);
+    const taken = columns.find((column) => column && column !== editor?.viewColumn);
+    return taken ?? (editor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
   }
 
   private adopt(panel: vscode.WebviewPanel): Session {
