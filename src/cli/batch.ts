@@ -23,6 +23,7 @@ export async function* outcomesOf(
   for await (const outcome of runBatch(input.cases, {
     prepare: session.prepare,
     execute: session.execute,
+    together: session.pool.expect(total),
     ...options,
   })) {
     yield outcome;

@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { DEFAULT_PROMPT, DEFAULT_SETTINGS } from '../core/run/request';
 import { plural } from '../core/text';
 import { inShard, WHOLE, type Shard } from '../engine/batch/shard';
-import { Engine } from '../engine/engine';
+import { Pool } from '../engine/pool';
 import { collect } from '../study/collection/collect';
 import { claimFolder, type Flags } from '../study/collection/folder';
 import { TASKS, type DatasetOptions } from '../study/datasets/dataset';
@@ -73,12 +73,12 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
   await claimFolder(folder, decisive as Flags, shard.index);
 
   const bar = new ProgressBar(examples.filter((_, item) => inShard(item, shard)).length, 'images');
-  const engine = new Engine();
+  const pool = new Pool();
   const counts = { collected: 0, kept: 0 };
   try {
     for await (const outcome of collect(
       { ...dataset, examples },
-      { engine, settings, folder, shard, controls, onProgress: showProgress() },
+      { pool, settings, folder, shard, controls, onProgress: showProgress() },
     )) {
       if (typeof outcome === 'string') counts[outcome]++;
       else exitWith(reportError(outcome));
@@ -86,7 +86,7 @@ export async function collectInto(folder: string, path: string, flags: CollectFl
     }
   } finally {
     bar.stop();
-    await engine.stop();
+    await pool.stop();
   }
   note(
     `Collected ${plural(counts.collected, 'image')} in ${folder}${counts.kept ? `; ${counts.kept} already there` : ''}.`,

@@ -6,15 +6,16 @@ import { InputError } from '../core/errors';
 import { sum } from '../core/math';
 import { isImageName } from '../core/prompt/images';
 import { isError } from '../core/prompt/source';
+import type { Progress } from '../core/run/progress';
 import type { Request } from '../core/run/request';
 import type { Run, RunImage } from '../core/run/run';
 import { plural } from '../core/text';
-import { Engine } from '../engine/engine';
 import type { Case } from '../engine/input/cases';
 import { shownUrl } from '../engine/input/download';
 import { listed, type Input, type InputOptions } from '../engine/input/inputs';
 import { relativePath } from '../engine/input/paths';
 import { describeProblem, toRequest, type RequestOptions } from '../engine/input/request';
+import { Pool } from '../engine/pool';
 import { addSettingsOptions, repeated, settingsFrom, type SettingsFlags } from './options';
 import { clearStatus, note, warn } from './output';
 import { showProgress, showStages } from './progress';
@@ -53,7 +54,7 @@ export class Session {
   readonly options: InputOptions & RequestOptions;
   /** Whether a run's stages are shown. A batch has its bar in their place. */
   everyStage = true;
-  private readonly engine = new Engine();
+  readonly pool = new Pool();
   private readonly warned = new Set<string>();
   private readonly showModel = showProgress();
 
@@ -97,13 +98,12 @@ export class Session {
 
   readonly execute = (request: Request): Promise<Run> => {
     const showStage = this.everyStage ? showStages() : undefined;
-    return this.engine.run(request, {
-      onProgress: (progress) => {
-        this.showModel(progress);
-        showStage?.(progress);
-        if (progress.stage === 'prompt' && !request.settings.imageSize) this.noteSize(progress.images);
-      },
-    });
+    const onProgress = (progress: Progress) => {
+      this.showModel(progress);
+      showStage?.(progress);
+      if (progress.stage === 'prompt' && !request.settings.imageSize) this.noteSize(progress.images);
+    };
+    return this.pool.use(request.settings, { onProgress }, (engine) => engine.run(request, { onProgress }));
   };
 
   private noteSize(images: RunImage[]): void {
@@ -120,7 +120,7 @@ export class Session {
       await work(session);
     } finally {
       clearStatus();
-      await session.engine.stop();
+      await session.pool.stop();
     }
   }
 }

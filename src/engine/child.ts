@@ -1,6 +1,16 @@
 import { fork } from 'node:child_process';
+import { join } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Child, Parent } from './protocol';
+
+export interface ChildOptions {
+  /** The child's built entry, if it does not lie beside the caller's bundle. */
+  entry?: string;
+  /** A `node` to run the child with, in place of this process's executable. */
+  nodePath?: string;
+  /** In place of one for each core. */
+  threads?: number;
+}
 
 export interface ChildHandle {
   remote: BirpcReturn<Child, Parent>;
@@ -20,14 +30,15 @@ function describeEnd(code: number | null, signal: string | null, output: string)
   return [signal ?? `exit code ${code}`, cause?.trim()].filter(Boolean).join(': ');
 }
 
-export function startChild(entry: string, nodePath: string | undefined, parent: Parent): ChildHandle {
-  const child = fork(entry, {
+export function startChild({ entry, nodePath, threads }: ChildOptions, parent: Parent): ChildHandle {
+  const child = fork(entry ?? join(__dirname, 'engine.cjs'), {
     execPath: nodePath,
     execArgv: [],
     // Huge pages, on Linux, make reading the weights about a tenth faster.
     env: {
       GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
       ...process.env,
+      ...(threads && { PATCHLIGHT_THREADS: String(threads) }),
       ORT_DISABLE_TELEMETRY: '1',
       ELECTRON_RUN_AS_NODE: '1',
     },

@@ -1,14 +1,14 @@
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { blamingModel } from '../core/errors';
 import type { Progress, RunOptions } from '../core/run/progress';
 import type { Request } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
-import { startChild, type ChildHandle } from './child';
+import { startChild, type ChildHandle, type ChildOptions } from './child';
 import { readText } from './input/files';
 import { relativePath } from './input/paths';
-import { locateModel } from './locate';
-import { unwrap, type Keep, type ObservedRun, type Outcome, type Task } from './protocol';
+import { locateModel, type ModelSettings } from './locate';
+import { unwrap, type Keep, type Needs, type ObservedRun, type Outcome, type Task } from './protocol';
 
 export interface EngineState {
   status: 'stopped' | 'idle' | 'busy';
@@ -17,18 +17,11 @@ export interface EngineState {
   memoryBytes?: number;
 }
 
-export interface EngineOptions {
-  /** The child's built entry, if it does not lie beside the caller's bundle. */
-  entry?: string;
-  /** A `node` to run the child with, in place of this process's executable. */
-  nodePath?: string;
+export interface EngineOptions extends ChildOptions {
   /** The child exits after this long without work. */
   idleMs?: number;
   onState?: (state: EngineState) => void;
 }
-
-/** How many runs a batch should keep in flight. */
-export const BATCH_SIZE = 16;
 
 const IDLE_MS = 10 * 60_000;
 
@@ -72,6 +65,12 @@ export class Engine {
   /** Every head's attention at a token of the request's `answer`: [layers, heads, P] for each row. */
   heads(request: Request, token: number, options: RunOptions = {}): Promise<Rows<Float32Array>> {
     return this.call(request, options, ({ remote }, task) => remote.heads(task, token));
+  }
+
+  /** Downloads the model if need be, but does not load it. */
+  async needs(settings: ModelSettings, options: RunOptions = {}): Promise<Needs> {
+    const { remote } = (this.child ??= this.start());
+    return unwrap(await remote.needs(await locateModel(settings, remote, options)));
   }
 
   /** Ends the child. A later call starts another. */
@@ -135,7 +134,7 @@ export class Engine {
   }
 
   private start(): ChildHandle {
-    const child = startChild(this.options.entry ?? join(__dirname, 'engine.cjs'), this.options.nodePath, {
+    const child = startChild(this.options, {
       progress: (id, progress) => {
         this.stage = progress.stage;
         this.calls.get(id)?.onProgress?.(progress);

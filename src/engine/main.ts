@@ -1,6 +1,7 @@
 // The child process. It gets folders from its parent, and never uses the network.
 import { createBirpc } from 'birpc';
-import { vet } from './model/vet';
+import { blamingModel } from '../core/errors';
+import { needsOf, vet } from './model/vet';
 import { outcomeOf, type Child, type Parent, type Task } from './protocol';
 import { Job } from './run/job';
 import type { Prepared } from './run/prepare';
@@ -30,6 +31,7 @@ function reportState(): void {
 const parent = createBirpc<Parent, Child>(
   {
     vet: (pending, settings) => outcomeOf(() => vet(pending, settings)),
+    needs: (source) => outcomeOf(() => blamingModel(() => needsOf(source))),
     run: (task, detector, keep) => serve(task, (job, runner, prepared) => runner.run(job, prepared, detector, keep)),
     heads: (task, token) => serve(task, (job, runner, prepared) => runner.heads(job, prepared, token)),
     cancel: (id) => running.get(id)?.abort(),

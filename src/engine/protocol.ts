@@ -1,4 +1,5 @@
 // The contract between the parent, which downloads, and the child, which computes.
+import { totalmem } from 'node:os';
 import type { Observation, SelfCheck } from '../core/detect/observation';
 import { InputError, messageOf, ModelError } from '../core/errors';
 import type { Progress } from '../core/run/progress';
@@ -6,10 +7,21 @@ import type { Request, Settings } from '../core/run/request';
 import type { ModelInfo, Rows, Run } from '../core/run/run';
 import type { Located, Pending } from './checkpoint/hub';
 
+/** How many runs a child takes on at once. */
+export const BATCH_SIZE = 16;
+/** It begins no further run while those under way take this much memory. */
+export const ACTIVE_BYTES = Math.min(1.25 * 2 ** 30, totalmem() / 8);
+
 /** A model that is on disk, and how to run it. */
 export interface ModelSource extends Pick<Settings, 'precision' | 'device'> {
   checkpoint: Located;
   adapter?: Located;
+}
+
+/** Where a model would run, and the memory that it would take once loaded. */
+export interface Needs {
+  device: ModelInfo['device'];
+  memoryBytes: number;
 }
 
 export interface DetectorFile {
@@ -43,6 +55,7 @@ export interface Keep {
 export interface Child {
   /** Refuses a checkpoint that cannot run, from its small files alone. An adapter gives its base model's name. */
   vet(pending: Pending, settings: Pick<Settings, 'precision'>): Promise<Outcome<{ base: string } | undefined>>;
+  needs(source: ModelSource): Promise<Outcome<Needs>>;
   run(task: Task, detector: DetectorFile | undefined, keep: Keep): Promise<Outcome<ObservedRun<Omit<Run, 'request'>>>>;
   heads(task: Task, token: number): Promise<Outcome<Rows<Float32Array>>>;
   cancel(id: number): void;

@@ -53,6 +53,14 @@ describe('The engine, with SmolVLM-256M in int8', () => {
       assert.deepEqual(results(together[i]), results(await engine.run(request)));
   });
 
+  it('gives exactly the same on any number of threads', async () => {
+    const request = sampleRequest({ prompt: `${'Look closely. '.repeat(60)}What is on the table?` });
+    const [one, many] = [1, 16].map((threads) => newEngine({ threads }));
+    const runs = await Promise.all([one, many].map((each) => each.run(request).finally(() => each.stop())));
+    assert.ok(runs[0].mentions.length > 0);
+    assert.deepEqual(results(runs[0]), results(runs[1]));
+  });
+
   it('divides attention among the lines of several turns', async () => {
     const request = sampleRequest({ answer: 'It is red.' });
     const text = (text, line) => ({ type: 'text', text, line });

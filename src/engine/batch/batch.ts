@@ -2,21 +2,20 @@ import { join } from 'node:path';
 import { InputError, ModelError, messageOf } from '../../core/errors';
 import type { Request } from '../../core/run/request';
 import type { Run, RunSummary } from '../../core/run/run';
-import { BATCH_SIZE } from '../engine';
 import type { Case } from '../input/cases';
+import { BATCH_SIZE } from '../protocol';
 import { inOrder } from './in-order';
 import { loadRunSummary, saveRun } from './run-files';
 import { runFileName } from './run-name';
 import { inShard, WHOLE, type Shard } from './shard';
 import { startShardLog } from './shard-log';
 
-/** One crash takes every run in flight with it. Twice as many in a row mean that nothing can run. */
-const MAX_CRASHES = 2 * BATCH_SIZE;
-
 export interface BatchOptions {
   prepare: (each: Case) => Promise<Request>;
   execute: (request: Request) => Promise<Run>;
   shard?: Shard;
+  /** How many cases to keep in flight. */
+  together?: number;
   /** Where the runs are saved. One that is there already is read, and not run again. */
   folder?: string;
 }
@@ -36,7 +35,7 @@ export interface Outcome {
 /** Runs a shard's cases together, and yields them in order. A case that fails does not stop the others. */
 export async function* runBatch(
   cases: Iterable<Case> | AsyncIterable<Case>,
-  { prepare, execute, shard = WHOLE, folder }: BatchOptions,
+  { prepare, execute, shard = WHOLE, together = BATCH_SIZE, folder }: BatchOptions,
 ): AsyncGenerator<Outcome> {
   const log = folder ? await startShardLog(folder, shard) : undefined;
   const executeOnce = rememberingModelErrors(execute);
@@ -58,11 +57,13 @@ export async function* runBatch(
     return { case: each, item, run: summary, file };
   }
 
+  // One crash takes every run in flight with it. Twice as many in a row mean that nothing can run.
+  const maxCrashes = 2 * together;
   let crashes = 0;
-  for await (const outcome of inOrder(ofShard(cases, shard), BATCH_SIZE, work)) {
+  for await (const outcome of inOrder(ofShard(cases, shard), together, work)) {
     const { item, file, run, error } = outcome;
     crashes = run ? 0 : crashes + Number(!(error instanceof InputError));
-    if (crashes > MAX_CRASHES) throw new Error(`Stopped after ${MAX_CRASHES} failures in a row: ${messageOf(error)}`);
+    if (crashes > maxCrashes) throw new Error(`Stopped after ${maxCrashes} failures in a row: ${messageOf(error)}`);
     await log?.(file ? { item, file } : { item, error: messageOf(error) });
     yield outcome;
   }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../core/errors';
+import { sum } from '../../core/math';
 import { renamed, type Renames } from './names';
-import type { Module, Weight } from './weight';
+import { sizeOf, type Module, type Weight } from './weight';
 
 /** A checkpoint's tensors, with a record of those that the model took. */
 export class Weights {
@@ -11,6 +12,10 @@ export class Weights {
     private readonly owner: string,
     private tensors: Map<string, Weight>,
   ) {}
+
+  get parameters(): number {
+    return sum([...this.tensors.values()].map(({ shape }) => sizeOf(shape)));
+  }
 
   has(name: string): boolean {
     return this.tensors.has(name);

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Size } from '../../core/geometry';
 import { range } from '../../core/math';
 import { encoderLayer, pixelShuffle } from '../graph/encoder';
+import { integerAttention } from '../graph/integer-attention';
 import { exactLinear } from '../graph/linear';
 import { ACTIVATIONS } from '../graph/mlp';
 import { layerNorm } from '../graph/norms';
@@ -111,7 +112,7 @@ export const smolVlm: FamilyReader = ({ files, weights }) => {
       let x = exactLinear(graph, graph.input('patches'), weights.module(`${tower}.embeddings.patch_embedding`));
       x = graph.op('Add', [x, graph.weight(weights.get(`${tower}.embeddings.position_embedding.weight`))]);
       for (const layer of range(vision.num_hidden_layers)) {
-        x = encoderLayer(graph, x, weights, `${tower}.encoder.layers.${layer}`, vision);
+        x = encoderLayer(graph, x, weights, `${tower}.encoder.layers.${layer}`, vision, integerAttention);
       }
       x = layerNorm(graph, x, weights.module(`${tower}.post_layernorm`), vision.layer_norm_eps);
       x = pixelShuffle(graph, x, patchesAcross, config.scale_factor);

@@ -4,21 +4,11 @@ const flip = (graph: Graph, x: Value) => graph.transpose(x, [0, 1, 3, 2]);
 
 /** Queries times each of `keys`, transposed. WebGPU has no FusedMatMul, and there the cache must not be transposed. */
 export function scoresOf(graph: Graph, queries: Value, keys: Value[], headSize: number): Value[] {
-  const scale = headSize ** -0.5;
-  if (!graph.target.gpu) {
-    return keys.map((part) => graph.op('ms.FusedMatMul', [queries, part], { transB: 1, alpha: { float: scale } }));
-  }
-  const flipped = flip(graph, graph.op('Mul', [queries, graph.scalar(scale)]));
+  // As FusedMatMul's `alpha`, the scale would keep a lone query from the CPU's vector kernel, which is twice as fast.
+  const scaled = graph.op('Mul', [queries, graph.scalar(headSize ** -0.5)]);
+  if (!graph.target.gpu) return keys.map((part) => graph.op('ms.FusedMatMul', [scaled, part], { transB: 1 }));
+  const flipped = flip(graph, scaled);
   return keys.map((part) => flip(graph, graph.op('MatMul', [part, flipped])));
-}
-
-/**
- * Attention times values, over a long cache. The CPU's product sums in blocks whose length depends on how threads
- * share the work, and so on the batch, unless its first factor comes transposed.
- */
-export function longProduct(graph: Graph, attention: Value, values: Value): Value {
-  if (graph.target.gpu) return graph.op('MatMul', [attention, values]);
-  return graph.op('ms.FusedMatMul', [flip(graph, attention), values], { transA: 1 });
 }
 
 /** [B, S, heads × D] to [B, heads, S, D]. */

@@ -1,5 +1,5 @@
 import type { Module, Weight } from '../checkpoint/weight';
-import { joinHeads, longProduct, scoresOf, splitHeads } from './attention';
+import { joinHeads, scoresOf, splitHeads } from './attention';
 import type { Graph, Value } from './graph';
 import { linear } from './linear';
 import { mlp, type Mlp } from './mlp';
@@ -46,8 +46,8 @@ export const updatedName = (name: string) => `updated.${name}`;
 /**
  * One graph for prefill and decoding: B sequences each take S new tokens, after a cache laid out for T.
  *
- *     in   embeddings [B, S, d × (1 + deepLayers)], cos and sin [B, S, D/2], the cache [B, KV, T, D]
- *          mask [B, 1, H/KV × S, S + T], added to the scores, and cut = [S, T]
+ *     in   embeddings [B, S, d × (1 + deepLayers)], cos and sin [B, S, D/2], the cache [B × KV, 1, T, D]
+ *          mask [B × KV, 1, S, S + T], added to the scores, and cut = [S, T]
  *     out  states [L × B, S, d], queries [L × B, H, S, D], and the new rows of the cache [2L × B, KV, S, D]
  *
  * It returns no attention: the signals graph makes that from the queries, for many rows at once.
@@ -65,13 +65,17 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
   const cache = cacheNames(spec).map((name) => graph.input(name));
 
   /** The new tokens come first in each row, so that the cache's unused tail cannot change how a sum rounds. */
-  function attend(queries: Value, keys: Value[], values: Value[]): Value {
-    const grouped = graph.reshape(queries, [0, keyValueHeads, -1, headSize]);
-    const scores = graph.concat(scoresOf(graph, grouped, keys, headSize), 3);
+  function attend(queries: Value, keys: Value, values: Value, layer: number): Value {
+    const byGroup = (x: Value, size: number) => graph.reshape(x, [-1, size, 0, 0]);
+    const grouped = byGroup(queries, heads / keyValueHeads);
+    const scores = graph.concat(scoresOf(graph, grouped, [byGroup(keys, 1), cache[layer]], headSize), 3);
     const attention = graph.op('Softmax', [graph.op('Add', [scores, mask])], { axis: -1 });
     const [onNew, onPast] = graph.ops('Split', [attention, cut], { axis: 3 }, 2);
-    const mixed = graph.op('Add', [graph.op('MatMul', [onNew, values[0]]), longProduct(graph, onPast, values[1])]);
-    return joinHeads(graph, graph.reshape(mixed, [0, heads, -1, headSize]));
+    const mixed = graph.op('Add', [
+      graph.op('MatMul', [onNew, byGroup(values, 1)]),
+      graph.op('MatMul', [onPast, cache[layers.length + layer]]),
+    ]);
+    return joinHeads(graph, byGroup(mixed, heads));
   }
 
   function normHeads(queriesAndKeys: Value, norms: Module[] | undefined): Value {
@@ -93,7 +97,7 @@ export function buildDecoder(graph: Graph, spec: DecoderSpec, resident: boolean)
       [heads, keyValueHeads],
       1,
     );
-    const attended = attend(queries, [keys, cache[index]], [values, cache[layers.length + index]]);
+    const attended = attend(queries, keys, values, index);
     x = graph.op('Add', [x, linear(graph, attended, layer.output)]);
     x = graph.op('Add', [x, mlp(graph, rmsNorm(graph, x, layer.mlpNorm, epsilon), layer.mlp)]);
     if (index === layers.length - 1) x = rmsNorm(graph, x, spec.finalNorm, epsilon);

@@ -24,12 +24,19 @@ export function withoutClassToken(graph: Graph, x: Value): Value {
 }
 
 /** One layer of a CLIP or SigLIP vision tower, on [1, patches, width]. `prefix` starts its tensors' names. */
-export function encoderLayer(graph: Graph, x: Value, weights: Weights, prefix: string, config: EncoderConfig): Value {
+export function encoderLayer(
+  graph: Graph,
+  x: Value,
+  weights: Weights,
+  prefix: string,
+  config: EncoderConfig,
+  attend = fullAttention,
+): Value {
   const module = (name: string) => weights.module(`${prefix}.${name}`);
 
   const projections = ['q', 'k', 'v'].map((name) => module(`self_attn.${name}_proj`));
   const qkv = linears(graph, layerNorm(graph, x, module('layer_norm1'), config.layer_norm_eps), projections);
-  const attended = fullAttention(graph, qkv, config.num_attention_heads, projections[0].weight.shape[0]);
+  const attended = attend(graph, qkv, config.num_attention_heads, projections[0].weight.shape[0]);
   x = graph.op('Add', [x, linear(graph, attended, module('self_attn.out_proj'))]);
 
   const normed = layerNorm(graph, x, module('layer_norm2'), config.layer_norm_eps);

@@ -47,6 +47,7 @@ export class Graph {
   private readonly stored: Stored[] = [];
   private storedBytes = 0;
   private readonly constants = new Map<string, Value>();
+  private readonly outputNames = new Map<Value, string>();
   private names = 0;
   private readonly proto = {
     node: [] as MessageInitShape<typeof NodeProtoSchema>[],
@@ -62,8 +63,9 @@ export class Graph {
     return name;
   }
 
+  /** `value` is an operator's result. It is renamed, as an Identity would copy it. */
   output(name: string, value: Value, type: Type = 'float32'): void {
-    this.proto.node.push({ opType: 'Identity', input: [value], output: [name] });
+    this.outputNames.set(value, name);
     this.proto.output.push(valueInfo(name, type));
   }
 
@@ -157,10 +159,12 @@ export class Graph {
       { domain: '', version: 23n },
       { domain: 'com.microsoft', version: 1n },
     ];
+    const rename = (values: Value[] = []) => values.map((value) => this.outputNames.get(value) ?? value);
+    const node = this.proto.node.map((each) => ({ ...each, input: rename(each.input), output: rename(each.output) }));
     const model = create(ModelProtoSchema, {
       irVersion: 11n,
       opsetImport,
-      graph: { name: 'patchlight', ...this.proto },
+      graph: { name: 'patchlight', ...this.proto, node },
     });
     return { model: toBinary(ModelProtoSchema, model), stored: this.stored, storedBytes: this.storedBytes };
   }

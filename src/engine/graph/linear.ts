@@ -2,6 +2,7 @@ import { toFloat16 } from '../../core/float16';
 import { range } from '../../core/math';
 import { rowsOf, sizeOf, type Module, type Weight } from '../checkpoint/weight';
 import type { Graph, Value } from './graph';
+import { stepOf, toLevels, zeroOf } from './levels';
 import { BLOCK, padRows, quantiseBlocks, quantiseRows, rotate, ROTATION, transposeInto } from './quantise';
 
 /** Larger weights are split by output, so that each part fits WebGPU's 128 MiB buffers even in float32. */
@@ -32,10 +33,7 @@ const integerKernel: Kernel = (graph, x, inputs) => {
     rotate(Float32Array.from(range(ROTATION ** 2), (i) => Number(i % (ROTATION + 1) === 0))),
   );
   const turned = graph.reshape(graph.op('MatMul', [graph.reshape(padded, [0, 0, -1, ROTATION]), hadamard]), [0, 0, -1]);
-  const largest = graph.op('ReduceMax', [graph.op('Abs', [turned]), graph.ints([-1])]);
-  const step = graph.scalar(1 / 127);
-  const zero = graph.constant('zero point', 'uint8', [], () => Uint8Array.of(128));
-  const levels = graph.op('QuantizeLinear', [graph.op('Div', [turned, largest]), step, zero]);
+  const { levels, largest } = toLevels(graph, turned, [-1]);
 
   return (weight) => {
     const [outputs] = weight.shape;
@@ -47,11 +45,9 @@ const integerKernel: Kernel = (graph, x, inputs) => {
       ],
       () => quantiseRows(rotate(padRows(weight.read(), outputs, width)), outputs, unsignedWeights ? 128 : 0),
     );
-    const zeros = unsignedWeights ? [zero, zero] : [zero];
-    return graph.op('Mul', [
-      graph.op('ms.MatMulIntegerToFloat', [levels, weightLevels, step, scales, ...zeros]),
-      largest,
-    ]);
+    const zeros = [zeroOf(graph), ...(unsignedWeights ? [zeroOf(graph)] : [])];
+    const sums = graph.op('ms.MatMulIntegerToFloat', [levels, weightLevels, stepOf(graph), scales, ...zeros]);
+    return graph.op('Mul', [sums, largest]);
   };
 };
 

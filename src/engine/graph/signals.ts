@@ -9,7 +9,7 @@ const FLOOR = 1e-12;
  * One layer's attention and cosines for R rows, from what decoding left behind. It has no weights.
  *
  *     in   queries [KV, H/KV, R, D], keys [KV, 1, T, D], mask [R, T], states [R, d], patches [N, d]
- *     out  attention [R, T], averaged over the heads, and cosines [R, N]
+ *     out  attention [1, R × T], averaged over the heads, and cosines [R, N]
  *
  * By head, it also takes isPatch [T, 1], and gives logAttention [H, R, T] with two sums over the patches, both [H, R]:
  * mass, of the attention, and weightedLog, of the attention times its log.
@@ -17,11 +17,13 @@ const FLOOR = 1e-12;
 export function buildSignals(graph: Graph, { heads, headSize }: DecoderSpec, byHead: boolean): void {
   const [scores] = scoresOf(graph, graph.input('queries'), [graph.input('keys')], headSize);
   const attention = graph.op('Softmax', [graph.op('Add', [scores, graph.input('mask')])], { axis: -1 });
-  const summed = graph.op('ReduceSum', [attention, graph.ints([0, 1])], { keepdims: 0 });
-  graph.output('attention', graph.op('Div', [summed, graph.scalar(heads)]));
-
-  const units = ['states', 'patches'].map((name) => graph.op('LpNormalization', [graph.input(name)], { axis: -1 }));
-  graph.output('cosines', graph.op('Gemm', units, { transB: 1 }));
+  // ReduceSum, and a product whose first factor is not transposed, would round differently on another number of threads.
+  const evenly = graph.constant('evenly', 'float32', [1, heads], () => new Float32Array(heads).fill(1 / heads));
+  graph.output('attention', graph.op('MatMul', [evenly, graph.reshape(attention, [heads, -1])]));
+  const [states, patches] = ['states', 'patches'].map((name) =>
+    graph.op('LpNormalization', [graph.input(name)], { axis: -1 }),
+  );
+  graph.output('cosines', graph.op('Gemm', [graph.transpose(states, [1, 0]), patches], { transA: 1, transB: 1 }));
 
   if (!byHead) return;
   const isPatch = graph.input('isPatch');

@@ -83,9 +83,9 @@ export class Cache {
     this.resident = resident;
   }
 
-  /** One of the arrays, as [slots, KV, stride, D]. A layer's keys have the layer's index. */
+  /** One of the arrays, as [slots × KV, 1, stride, D]. A layer's keys have the layer's index. */
   feed(index: number): Feed {
-    const shape = [this.slots, this.spec.keyValueHeads, this.stride, this.spec.headSize];
+    const shape = [this.slots * this.spec.keyValueHeads, 1, this.stride, this.spec.headSize];
     return { data: this.arrays[index].subarray(0, sizeOf(shape)), shape };
   }
 

@@ -91,12 +91,12 @@ export class Decoder {
   }
 
   private maskFeeds(inputs: Input[][], stride: number): Feeds {
-    const [count, group] = [inputs[0].length, this.spec.heads / this.spec.keyValueHeads];
+    const [count, groups] = [inputs[0].length, this.spec.keyValueHeads];
     const width = count + stride;
-    const mask = new Float32Array(inputs.length * group * count * width).fill(MASKED);
+    const mask = new Float32Array(inputs.length * groups * count * width).fill(MASKED);
     let start = 0;
     for (const tokens of inputs) {
-      for (let head = 0; head < group; head++) {
+      for (let group = 0; group < groups; group++) {
         for (const { past, peers } of tokens) {
           for (const peer of peers) mask[start + peer] = 0;
           mask.fill(0, start + count, start + count + past);
@@ -104,13 +104,13 @@ export class Decoder {
         }
       }
     }
-    return { mask: { data: mask, shape: [inputs.length, 1, group * count, width] }, cut: int64([count, stride]) };
+    return { mask: { data: mask, shape: [inputs.length * groups, 1, count, width] }, cut: int64([count, stride]) };
   }
 
   private places(at: number[], count: number) {
     const heads = range(this.spec.keyValueHeads);
     const places = at.flatMap((first, slot) =>
-      heads.flatMap((head) => range(count, first).flatMap((row) => [slot, head, row])),
+      heads.flatMap((head) => range(count, first).flatMap((row) => [slot * heads.length + head, 0, row])),
     );
     return int64(places, [at.length, heads.length, count, 3]);
   }

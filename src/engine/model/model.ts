@@ -82,7 +82,8 @@ export async function loadModel(
   const [tokenizer, ...sessions] = await Promise.all([
     // Sessions load on other threads, and this gives them time to start.
     sleep(5).then(() => new Tokenizer(checkpoint.files)),
-    Session.open(graphs[1].model, { provider, weights: folders[1], resident: kept }),
+    // Threads that shared a head would split its sums, and the answer would depend on their number.
+    Session.open(graphs[1].model, { provider, weights: folders[1], resident: kept, maxThreads: spec.heads }),
     Session.open(graphs[0].model, { provider, weights: folders[0] }),
     Session.open(graphs[2].model, { provider, weights: folders[2] }),
     openSignals(false),

@@ -74,7 +74,7 @@ export async function readSignals(
       }
       const outputs = await (byHead ? model.signals.byHead : model.signals.mean).run({
         queries: { data: queries, shape: [keyValueHeads, heads / keyValueHeads, count, headSize] },
-        keys: { data: cache.feed(layer).data, shape: [keyValueHeads, 1, stride, headSize] },
+        keys: cache.feed(layer),
         mask: { data: mask, shape: [count, stride] },
         states: { data: states, shape: [count, hiddenSize] },
         patches: { data: sequence.patches[layer], shape: [slots, hiddenSize] },

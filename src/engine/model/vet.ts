@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { Settings } from '../../core/run/request';
+import { openCheckpoint } from '../checkpoint/checkpoint';
 import { convertedCache } from '../checkpoint/converted';
 import { CheckpointFiles } from '../checkpoint/files';
 import type { Pending } from '../checkpoint/hub';
 import { ADAPTER_CONFIG } from '../checkpoint/hub-files';
 import { AdapterConfig } from '../checkpoint/lora';
 import { familyOf } from '../families/index';
-import { checkDisk, checkMemory, PARAMETER_BYTES } from './fit';
+import type { ModelSource, Needs } from '../protocol';
+import { chooseProvider } from '../runtime/device';
+import { checkDisk, checkMemory, loadedBytes, PARAMETER_BYTES } from './fit';
 
 const Storage = z.object({
   dtype: z.unknown().optional(),
@@ -39,4 +42,9 @@ export function vet({ folder, weightBytes, missingBytes }: Pending, { precision 
   checkMemory(model);
   checkDisk(model, convertedCache(), { folder, bytes: missingBytes });
   return undefined;
+}
+
+export async function needsOf({ checkpoint, precision, device }: ModelSource): Promise<Needs> {
+  const { parameters } = openCheckpoint(checkpoint.folder).weights;
+  return { device: await chooseProvider(device), memoryBytes: loadedBytes(parameters * PARAMETER_BYTES[precision]) };
 }

@@ -1,17 +1,13 @@
 import { EventEmitter, once } from 'node:events';
-import { totalmem } from 'node:os';
 import { blamingModel } from '../../core/errors';
 import { sum } from '../../core/math';
 import type { ModelInfo } from '../../core/run/run';
 import { loadModel } from '../model/model';
-import type { ModelSource } from '../protocol';
+import { ACTIVE_BYTES, BATCH_SIZE, type ModelSource } from '../protocol';
 import type { Job } from './job';
 import type { Prepared } from './prepare';
 import { Runner } from './runner';
 import { Turns } from './turns';
-
-/** No further job begins while those under way take this much memory. */
-const ACTIVE_BYTES = Math.min(1.25 * 2 ** 30, totalmem() / 8);
 
 /**
  * Decides when each job begins. One model is loaded at a time, so a job for another waits until the engine is free.
@@ -54,7 +50,8 @@ export class Scheduler {
     job.signal.throwIfAborted();
     const key = JSON.stringify(source);
     const active = [...(this.loaded?.runner.active.values() ?? [])];
-    if (active.length > 0 && (this.loaded?.key !== key || sum(active) >= ACTIVE_BYTES)) {
+    const isFull = active.length >= BATCH_SIZE || sum(active) >= ACTIVE_BYTES;
+    if (active.length > 0 && (this.loaded?.key !== key || isFull)) {
       return { freed: once(this.events, 'freed', { signal: job.signal }) };
     }
     if (this.loaded?.key !== key) {

@@ -1,8 +1,8 @@
 // The one module that touches onnxruntime.
-import { availableParallelism } from 'node:os';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { messageOf } from '../../core/errors';
 import type { ModelInfo } from '../../core/run/run';
+import { threadCount } from './threads';
 
 export type Provider = ModelInfo['device'];
 
@@ -53,10 +53,8 @@ async function loadRuntime() {
   }
 }
 
-/** onnxruntime counts the host's cores by itself, which is too many inside a container or a Slurm task. */
-function threadCount(): number {
-  return Number(process.env.PATCHLIGHT_THREADS) || Math.min(16, availableParallelism());
-}
+/** More only wait for each other. */
+const MAX_THREADS = 16;
 
 export interface SessionOptions {
   provider: Provider;
@@ -64,6 +62,7 @@ export interface SessionOptions {
   weights?: string;
   /** Outputs that stay on the GPU. */
   resident?: string[];
+  maxThreads?: number;
 }
 
 export class Session {
@@ -72,12 +71,13 @@ export class Session {
     private readonly runtime: Awaited<ReturnType<typeof loadRuntime>>,
   ) {}
 
-  static async open(model: Uint8Array, { provider, weights, resident = [] }: SessionOptions): Promise<Session> {
+  static async open(model: Uint8Array, options: SessionOptions): Promise<Session> {
+    const { provider, weights, resident = [], maxThreads = Infinity } = options;
     const runtime = await loadRuntime();
     const profile = process.env.PATCHLIGHT_PROFILE;
     const session = await runtime.InferenceSession.create(model, {
       executionProviders: [provider === 'webgpu' ? { name: provider, enableMatmulFp32Accumulation: true } : provider],
-      intraOpNumThreads: threadCount(),
+      intraOpNumThreads: Math.min(threadCount(), maxThreads, MAX_THREADS),
       logSeverityLevel: 4,
       // Our graphs are written in their final form.
       graphOptimizationLevel: 'disabled',

@@ -3,7 +3,7 @@ import type { Failure } from '../../core/run/expectations';
 import type { Run } from '../../core/run/run';
 import { inOrder } from '../../engine/batch/in-order';
 import { judge } from '../../engine/batch/tests';
-import { BATCH_SIZE } from '../../engine/engine';
+import { BATCH_SIZE } from '../../engine/protocol';
 import { toRequest } from '../../engine/input/request';
 import type { App } from '../app';
 import { isCancellation, runLink, showError } from '../messages';

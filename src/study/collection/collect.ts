@@ -8,9 +8,9 @@ import type { Run } from '../../core/run/run';
 import { inOrder } from '../../engine/batch/in-order';
 import { inShard, type Shard } from '../../engine/batch/shard';
 import { startShardLog } from '../../engine/batch/shard-log';
-import { BATCH_SIZE, type Engine } from '../../engine/engine';
 import { readBytes, writeWhole } from '../../engine/input/files';
 import { relativePath } from '../../engine/input/paths';
+import type { Pool } from '../../engine/pool';
 import type { Case, Dataset, Example } from '../datasets/dataset';
 import { shortHash } from '../hash';
 import { recordBytes, recordName } from './folder';
@@ -21,7 +21,7 @@ import { readKey, writeRecord, type ImageRecord } from './record';
 const QUESTION_TOKENS = 4;
 
 export interface CollectOptions extends Pick<RunOptions, 'onProgress'> {
-  engine: Pick<Engine, 'observe'>;
+  pool: Pool;
   settings: Settings;
   folder: string;
   shard: Shard;
@@ -53,7 +53,7 @@ function isUpToDate(path: string, key: string): boolean {
 }
 
 async function collectExample(example: Example, { vocabulary }: Dataset, options: CollectOptions): Promise<Outcome> {
-  const { engine, settings, folder, onProgress } = options;
+  const { pool, settings, folder, onProgress } = options;
   const images = example.paths.map((path) => {
     const source = relativePath('.', path);
     return { source, bytes: readBytes(path, LIMITS.imageFileBytes, source) };
@@ -68,22 +68,24 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
   const only = [...(vocabulary?.keys() ?? Object.keys(example.present))].flatMap((name) =>
     name.split(' ').map(singular),
   );
-  // One after another, so that the later cases find the image already encoded.
-  const answers = [];
+  const answers: ImageRecord['answers'] = [];
   let controls: ImageRecord['controls'] = [];
   let run!: Run;
-  for (const asked of example.cases) {
-    const request = requestOf(asked, basename(example.paths[0]), images, settings);
-    const observed = await engine.observe(request, {
-      onProgress,
-      only: asked.asks ? [] : only,
-      controls: options.controls && controls.length === 0,
-    });
-    answers.push(labelAnswer(observed, asked, example, vocabulary));
-    if (controls.length === 0)
-      controls = observed.controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } }));
-    ({ run } = observed);
-  }
+  // One after another in one engine, so that the later cases find the image already encoded.
+  await pool.use(settings, { onProgress }, async (engine) => {
+    for (const asked of example.cases) {
+      const request = requestOf(asked, basename(example.paths[0]), images, settings);
+      const observed = await engine.observe(request, {
+        onProgress,
+        only: asked.asks ? [] : only,
+        controls: options.controls && controls.length === 0,
+      });
+      answers.push(labelAnswer(observed, asked, example, vocabulary));
+      if (controls.length === 0)
+        controls = observed.controls.map(({ logit, word }) => ({ logit, word: { cgc: word.cgc } }));
+      ({ run } = observed);
+    }
+  });
   const layouts = run.images.map(({ grid, seen }) => ({ grid, seen }));
   const record = { id: example.id, image, key, model: run.model, images: layouts, controls, answers };
   await writeWhole(path, writeRecord({ version: 1, ...record }, run.images[0].preview));
@@ -94,7 +96,7 @@ async function collectExample(example: Example, { vocabulary }: Dataset, options
 export async function* collect(dataset: Dataset, options: CollectOptions): AsyncGenerator<Outcome> {
   const log = await startShardLog(options.folder, options.shard);
   const items = [...dataset.examples.keys()].filter((item) => inShard(item, options.shard));
-  const results = inOrder(items, BATCH_SIZE, async (item) => {
+  const results = inOrder(items, options.pool.expect(items.length), async (item) => {
     const example = dataset.examples[item]();
     const outcome = await collectExample(example, dataset, options).catch((error: unknown) => {
       if (error instanceof InputError && !(error instanceof ModelError)) return error;

@@ -1,0 +1,68 @@
+import type { RunOptions } from '../core/run/progress';
+import type { Settings } from '../core/run/request';
+import { Engine, type EngineOptions } from './engine';
+import { memoryLimit } from './model/fit';
+import { ACTIVE_BYTES, BATCH_SIZE } from './protocol';
+import { threadCount } from './runtime/threads';
+
+const MAX_LANES = 8;
+/** With fewer, starting another engine takes longer than it saves. */
+const MIN_CASES_A_LANE = 4;
+/** Of the machine's memory, for all lanes together. */
+const MEMORY_SHARE = 0.5;
+
+interface Lane {
+  engine: Engine;
+  busy: number;
+}
+
+const keyOf = ({ model, adapter, precision, device }: Settings) => JSON.stringify([model, adapter, precision, device]);
+
+/**
+ * Runs many cases in several engines, which share out the cores. One engine cannot keep them all busy: a small model's
+ * steps are too short to divide, and its JavaScript has one thread. A GPU or a large model gets a single engine.
+ */
+export class Pool {
+  private readonly main: Engine;
+  private mostLanes = 1;
+  /** They serve the first case's model, and `main` serves any other. */
+  private lanes?: { key: string; opened: Promise<Lane[]> };
+
+  constructor(private readonly options: EngineOptions = {}) {
+    this.main = new Engine(options);
+  }
+
+  /** Says how many cases are to come, and returns how many of them to keep in flight. */
+  expect(cases: number): number {
+    const cores = this.options.threads ?? threadCount();
+    this.mostLanes = Math.max(1, Math.min(MAX_LANES, cores, Math.floor(cases / MIN_CASES_A_LANE)));
+    return this.mostLanes * BATCH_SIZE;
+  }
+
+  /** Gives `work` the least busy engine. */
+  async use<T>(settings: Settings, options: RunOptions, work: (engine: Engine) => Promise<T>): Promise<T> {
+    if (this.mostLanes > 1) this.lanes ??= { key: keyOf(settings), opened: this.open(settings, options) };
+    const lanes = this.lanes?.key === keyOf(settings) ? await this.lanes.opened : [];
+    const lane = lanes.toSorted((a, b) => a.busy - b.busy)[0] ?? { engine: this.main, busy: 0 };
+    lane.busy++;
+    return work(lane.engine).finally(() => lane.busy--);
+  }
+
+  async stop(): Promise<void> {
+    const lanes = await this.lanes?.opened.catch(() => []);
+    await Promise.all([this.main, ...(lanes ?? []).map(({ engine }) => engine)].map((engine) => engine.stop()));
+  }
+
+  private async open(settings: Settings, options: RunOptions): Promise<Lane[]> {
+    const scout = new Engine(this.options);
+    const { device, memoryBytes } = await scout.needs(settings, options).finally(() => scout.stop());
+    const fitting = Math.floor((MEMORY_SHARE * memoryLimit()) / (memoryBytes + ACTIVE_BYTES));
+    const count = device === 'cpu' ? Math.min(this.mostLanes, fitting) : 1;
+    if (count < 2) return [];
+    const cores = this.options.threads ?? threadCount();
+    return Array.from({ length: count }, (_, lane) => ({
+      engine: new Engine({ ...this.options, threads: Math.floor((cores + lane) / count) }),
+      busy: 0,
+    }));
+  }
+}

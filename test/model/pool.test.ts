@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { resolve } from 'node:path';
+import { range } from '../../src/core/math';
+import { Pool } from '../../src/engine/pool';
+import { sampleRequest } from './engine';
+
+describe('A pool of engines', () => {
+  const { settings } = sampleRequest();
+  afterEach(() => delete process.env.PATCHLIGHT_MEMORY_GB);
+
+  async function enginesUsed(cases: number, work = async (_engine) => {}) {
+    const pool = new Pool({ entry: resolve('dist/engine.cjs'), threads: 2 });
+    pool.expect(cases);
+    const used = range(cases).map(() => pool.use(settings, {}, (engine) => work(engine).then(() => engine)));
+    return new Set(await Promise.all(used).finally(() => pool.stop())).size;
+  }
+
+  it('shares out many cases, which get the same answer in each engine', async () => {
+    const request = sampleRequest({ images: [], prompt: 'Name three fruits.', maxTokens: 4 });
+    const results = new Set();
+    const run = async (engine) => void results.add(JSON.stringify((await engine.run(request)).tokens));
+    assert.deepEqual([await enginesUsed(8, run), results.size], [2, 1]);
+  });
+
+  it('keeps to one engine for a few cases, or where two would not fit', async () => {
+    assert.equal(await enginesUsed(7), 1);
+    process.env.PATCHLIGHT_MEMORY_GB = '3';
+    assert.equal(await enginesUsed(8), 1);
+  });
+});
