@@ -88,7 +88,7 @@ export class Graph {
 
   /** In `shape`, 0 keeps an axis as it is. */
   reshape(x: Value, shape: number[]): Value {
-    return this.op('Reshape', [x, this.ints(shape)]);
+    return this.op('Reshape', [x, this.target.gpu ? this.ints(shape) : this.hiddenInts(shape)]);
   }
 
   cast(x: Value, type: Type): Value {
@@ -167,6 +167,21 @@ export class Graph {
       graph: { name: 'patchlight', ...this.proto, node },
     });
     return { model: toBinary(ModelProtoSchema, model), stored: this.stored, storedBytes: this.storedBytes };
+  }
+
+  /**
+   * A constant that is also an input, so that onnxruntime infers nothing from it. Given half-known shapes, it compares
+   * every tensor with every other for memory to share, which takes seconds and finds none.
+   */
+  private hiddenInts(values: number[]): Value {
+    const key = `hidden ${values.join()}`;
+    return (
+      this.constants.get(key) ??
+      this.input(
+        this.constant(key, 'int64', [values.length], () => BigInt64Array.from(values, BigInt)),
+        'int64',
+      )
+    );
   }
 
   private name(): Value {

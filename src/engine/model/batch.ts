@@ -11,6 +11,7 @@ export interface Decoded {
 
 interface Waiting {
   id: number;
+  wantsLogits: boolean;
   resolve: (decoded: Decoded) => void;
   reject: (error: unknown) => void;
 }
@@ -30,9 +31,9 @@ export class Batch {
     private readonly inTurn: (task: () => Promise<void>) => Promise<void>,
   ) {}
 
-  next(sequence: Sequence, id: number): Promise<Decoded> {
+  next(sequence: Sequence, id: number, wantsLogits: boolean): Promise<Decoded> {
     return new Promise((resolve, reject) => {
-      this.waiting.set(sequence, { id, resolve, reject });
+      this.waiting.set(sequence, { id, wantsLogits, resolve, reject });
       if (this.waiting.size === 1) void this.inTurn(() => this.serve());
     });
   }
@@ -44,7 +45,10 @@ export class Batch {
     this.waiting = new Map();
     try {
       const rows = await this.step(served);
-      const predictions = await this.model.head.predict([...rows.values()].map(({ states }) => states.at(-1)!));
+      const predictions = await this.model.head.predict(
+        [...rows.values()].map(({ output }) => output),
+        [...served.values()].some(({ wantsLogits }) => wantsLogits),
+      );
       [...rows].forEach(([sequence, row], i) => served.get(sequence)!.resolve({ row, prediction: predictions[i] }));
     } catch (error) {
       for (const { reject } of served.values()) reject(error);
@@ -69,7 +73,7 @@ export class Batch {
       members.map((sequence, slot) => {
         sequence.reserve(1);
         sequence.cache.write(0, sequence.length, steps[slot].rows, 1);
-        return [sequence, sequence.accept(steps[slot], 1)[0]];
+        return [sequence, sequence.accept(steps[slot].activations)[0]];
       }),
     );
   }

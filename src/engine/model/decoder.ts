@@ -1,6 +1,6 @@
 import { range } from '../../core/math';
 import { cacheNames, updatedName, type DecoderSpec } from '../graph/decoder';
-import { int64, type Feeds, type Outputs, type Session } from '../runtime/session';
+import { int64, type Feeds, type Session } from '../runtime/session';
 import type { Cache, CacheRows } from './cache';
 
 /** Added to the score of whatever a token may not see. */
@@ -19,14 +19,19 @@ export interface Input {
   peers: number[];
 }
 
-/** What the decoder computed for the tokens of one slot. */
+/** What the decoder computed for the `count` tokens of one slot. */
+export interface Activations {
+  count: number;
+  /** [L, S, d] */
+  states: Float32Array;
+  /** [L, H, S, D], or empty if they were not wanted. */
+  queries: Float32Array;
+}
+
 export interface Step {
-  /** Their keys and values. */
+  activations: Activations;
+  /** The tokens' keys and values. */
   rows: CacheRows;
-  /** [S, d] */
-  states(layer: number): Float32Array;
-  /** [H, S, D] */
-  queries(layer: number): Float32Array;
 }
 
 export class Decoder {
@@ -55,11 +60,11 @@ export class Decoder {
       : await this.session.run(feeds, ['states', 'rows', ...(wantQueries ? ['queries'] : [])]);
 
     const names = cacheNames(spec);
-    const arrays = names.map((_, i) => part(outputs, 'rows', i, names.length));
+    const arrays = names.map((_, i) => part(outputs.floats('rows'), i, names.length));
     const steps = inputs.map((_, slot): Step => {
-      const ofLayer = (name: string) => (layer: number) =>
-        part(outputs, name, layer * slots + slot, spec.layers.length * slots);
-      return { rows: { arrays, slot, stride: count }, states: ofLayer('states'), queries: ofLayer('queries') };
+      const own = (name: string) => ofSlot(outputs.floats(name), spec.layers.length, slot, slots);
+      const queries = wantQueries ? own('queries') : new Float32Array();
+      return { activations: { count, states: own('states'), queries }, rows: { arrays, slot, stride: count } };
     });
     for (const [slot, { rows }] of steps.entries()) cache.write(slot, at[slot], rows, count);
     if (this.resident) cache.keepOnDevice(names.map((name) => outputs.resident(updatedName(name))));
@@ -116,8 +121,16 @@ export class Decoder {
   }
 }
 
-/** One of an output's `count` equal parts. */
-function part(outputs: Outputs, name: string, index: number, count: number): Float32Array {
-  const values = outputs.floats(name);
+/** One of `count` equal parts. */
+export function part(values: Float32Array, index: number, count: number): Float32Array {
   return values.subarray((index * values.length) / count, ((index + 1) * values.length) / count);
+}
+
+/** From [layers, slots, …]. It is a copy if there are several, so that a long answer does not keep the others' alive. */
+function ofSlot(values: Float32Array, layers: number, slot: number, slots: number): Float32Array {
+  if (slots === 1) return values;
+  const own = new Float32Array(values.length / slots);
+  for (let layer = 0; layer < layers; layer++)
+    own.set(part(values, layer * slots + slot, layers * slots), (layer * own.length) / layers);
+  return own;
 }

@@ -1,9 +1,12 @@
 import { CANDIDATES } from '../graph/head';
 import { int64, type Feed, type Session } from '../runtime/session';
+import { part } from './decoder';
 
 /** The distribution over the next token. */
 export interface Prediction {
+  /** Empty unless they were wanted. */
   logits: Float32Array;
+  /** Without the logits, only of `topIds`. */
   logprob(id: number): number;
   /** The likeliest tokens, best first. */
   topIds: number[];
@@ -33,8 +36,8 @@ export class Head {
   constructor(private readonly session: Session) {}
 
   /** From the last layer's states. */
-  predict(states: Float32Array[]): Promise<Prediction[]> {
-    return inParts(states, (some) => this.rank(some));
+  predict(states: Float32Array[], wantLogits: boolean): Promise<Prediction[]> {
+    return inParts(states, (some) => this.rank(some, wantLogits));
   }
 
   /** For each state, the log-probabilities of `ids`. States of any layer but the last are not `normed` yet. */
@@ -46,22 +49,28 @@ export class Head {
     });
   }
 
-  private async rank(states: Float32Array[]): Promise<Prediction[]> {
-    const outputs = await this.session.run({
+  private async rank(states: Float32Array[], wantLogits: boolean): Promise<Prediction[]> {
+    const feeds = {
       states: statesFeed(states),
       normed: { data: [true], shape: [] },
       picks: int64([0]),
       ranked: int64([states.length]),
-    });
-    const [allLogits, topIds] = [outputs.floats('logits'), outputs.ints('topIds')];
-    const width = allLogits.length / states.length;
+    };
+    const outputs = await this.session.run(feeds, [
+      'topIds',
+      'topLogprobs',
+      'entropy',
+      ...(wantLogits ? ['logits'] : []),
+    ]);
+    const allTopIds = outputs.ints('topIds');
     return states.map((_, row) => {
-      const logits = allLogits.subarray(row * width, (row + 1) * width);
-      const normaliser = logits[topIds[row * CANDIDATES]] - outputs.floats('topLogprobs')[row * CANDIDATES];
+      const logits = wantLogits ? part(outputs.floats('logits'), row, states.length) : new Float32Array();
+      const topIds = allTopIds.slice(row * CANDIDATES, (row + 1) * CANDIDATES);
+      const topLogprobs = part(outputs.floats('topLogprobs'), row, states.length);
       return {
         logits,
-        logprob: (id) => logits[id] - normaliser,
-        topIds: topIds.slice(row * CANDIDATES, (row + 1) * CANDIDATES),
+        logprob: (id) => topLogprobs[topIds.indexOf(id)] ?? topLogprobs[0] + logits[id] - logits[topIds[0]],
+        topIds,
         entropy: outputs.floats('entropy')[row],
       };
     });

@@ -1,15 +1,16 @@
 import { range } from '../../core/math';
 import type { DecoderSpec } from '../graph/decoder';
 import { Cache } from './cache';
-import type { Decoder, Input, Step } from './decoder';
+import { part, type Activations, type Decoder, type Input } from './decoder';
 import { CHUNK, chunksOf, positionOf, type Prompt } from './prompt';
 
 /** What one position leaves behind, from which its attention and cosines can be had at any time. */
 export interface Row {
-  /** By layer, [d]. */
-  states: Float32Array[];
-  /** By layer, [H, D]. */
-  queries: Float32Array[];
+  activations: Activations;
+  /** Its place among those. */
+  index: number;
+  /** [d]: the last layer's state. */
+  output: Float32Array;
   /** It saw the first `past` rows of the cache, and those listed in `peers`. */
   past: number;
   peers: number[];
@@ -79,12 +80,12 @@ export class Sequence {
         id: ids[position],
         slot: slots.get(position),
       }));
-      const step = await this.run(
+      const activations = await this.run(
         this.inputsFor(chunk.map(({ id, slot }) => (slot === undefined ? id : features[slot]))),
         false,
       );
       for (const [layer, patches] of this.patches.entries()) {
-        const states = step.states(layer);
+        const states = part(activations.states, layer, this.patches.length);
         for (const [i, { slot }] of chunk.entries()) {
           if (slot !== undefined) patches.set(states.subarray(i * hiddenSize, (i + 1) * hiddenSize), slot * hiddenSize);
         }
@@ -94,7 +95,7 @@ export class Sequence {
   }
 
   async extend(ids: number[]): Promise<Row[]> {
-    return this.accept(await this.run(this.inputsFor(ids), true), ids.length);
+    return this.accept(await this.run(this.inputsFor(ids), true));
   }
 
   /** The inputs that continue the sequence with these token ids or embeddings. */
@@ -108,8 +109,8 @@ export class Sequence {
   }
 
   /** Counts a step's tokens in, once their keys and values are in the cache. */
-  accept(step: Step, count: number): Row[] {
-    return range(count).map((i) => ({ ...this.copyRow(step, i), past: ++this.length, peers: [] }));
+  accept(activations: Activations): Row[] {
+    return range(activations.count).map((i) => this.rowOf(activations, i, ++this.length, []));
   }
 
   /** Runs a tree of tokens that grows from position `fork`. Its rows are valid until the sequence is next used. */
@@ -124,12 +125,9 @@ export class Sequence {
         peers: [...ancestors, inputs.length],
       });
     }
-    const step = await this.run(inputs, true);
-    return inputs.map(({ peers }, i) => ({
-      ...this.copyRow(step, i),
-      past: fork,
-      peers: peers.map((peer) => this.length + peer),
-    }));
+    const activations = await this.run(inputs, true);
+    const cached = (peers: number[]) => peers.map((peer) => this.length + peer);
+    return inputs.map(({ peers }, i) => this.rowOf(activations, i, fork, cached(peers)));
   }
 
   /** Makes room for `count` more rows. */
@@ -137,30 +135,19 @@ export class Sequence {
     this.cache.layOut(1, this.length + count, this.length);
   }
 
-  private async run(inputs: Input[], wantQueries: boolean): Promise<Step> {
+  private async run(inputs: Input[], wantQueries: boolean): Promise<Activations> {
     this.reserve(inputs.length);
     const [step] = await this.decoder.step(this.cache, [inputs], [this.length], wantQueries);
-    return step;
+    return step.activations;
   }
 
   private embed(token: number | Float32Array): Float32Array {
     return typeof token === 'number' ? this.decoder.spec.embedding.read(token, token + 1) : token;
   }
 
-  private copyRow(step: Step, index: number): Pick<Row, 'states' | 'queries'> {
-    const { layers, hiddenSize, heads, headSize } = this.decoder.spec;
-    const width = hiddenSize + heads * headSize;
-    const values = new Float32Array(layers.length * width);
-    for (const layer of layers.keys()) {
-      values.set(step.states(layer).subarray(index * hiddenSize, (index + 1) * hiddenSize), layer * width);
-      const queries = step.queries(layer);
-      for (let head = 0; head < heads; head++) {
-        const from = (head * step.rows.stride + index) * headSize;
-        values.set(queries.subarray(from, from + headSize), layer * width + hiddenSize + head * headSize);
-      }
-    }
-    const slices = (start: number, end: number) =>
-      layers.map((_, layer) => values.subarray(layer * width + start, layer * width + end));
-    return { states: slices(0, hiddenSize), queries: slices(hiddenSize, width) };
+  private rowOf(activations: Activations, index: number, past: number, peers: number[]): Row {
+    const { length } = this.decoder.spec.layers;
+    const output = part(activations.states, (length - 1) * activations.count + index, length * activations.count);
+    return { activations, index, output, past, peers };
   }
 }

@@ -28,6 +28,11 @@ function gather(
   return target;
 }
 
+/** Row `from` of `source` to row `to` of `target`. */
+function copy(source: Float32Array, from: number, target: Float32Array, to: number, width: number): void {
+  target.set(source.subarray(from * width, (from + 1) * width), to * width);
+}
+
 function maskOf(rows: Row[], stride: number): Float32Array {
   const mask = new Float32Array(rows.length * stride).fill(MASKED);
   for (const [i, { past, peers }] of rows.entries()) {
@@ -63,13 +68,11 @@ export async function readSignals(
 
     for (const layer of layers.keys()) {
       signal.throwIfAborted();
-      for (const [i, row] of some.entries()) {
-        states.set(row.states[layer], i * hiddenSize);
+      for (const [i, { activations, index }] of some.entries()) {
+        copy(activations.states, layer * activations.count + index, states, i, hiddenSize);
         for (let head = 0; head < heads; head++) {
-          queries.set(
-            row.queries[layer].subarray(head * headSize, (head + 1) * headSize),
-            (head * count + i) * headSize,
-          );
+          const from = (layer * heads + head) * activations.count + index;
+          copy(activations.queries, from, queries, head * count + i, headSize);
         }
       }
       const outputs = await (byHead ? model.signals.byHead : model.signals.mean).run({

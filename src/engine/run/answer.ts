@@ -39,7 +39,10 @@ export class Answer {
       this.job.signal.throwIfAborted();
       const rows = await sequence.extend(fed.slice(first, first + CHUNK));
       this.rows.push(...rows);
-      const predictions = await this.model.head.predict(rows.map(({ states }) => states.at(-1)!));
+      const predictions = await this.model.head.predict(
+        rows.map(({ output }) => output),
+        true,
+      );
       givenIds.slice(first, first + rows.length).forEach((id, i) => this.add(id, predictions[i]));
     }
   }
@@ -49,9 +52,9 @@ export class Answer {
     const { stopIds, repetitionPenalty } = this.model.generation;
     const choose = chooser(this.job.request, repetitionPenalty, sequence.prompt.ids, this.transcript);
     for (;;) {
-      const { row, prediction } = await batch.next(sequence, this.pending);
+      const { row, prediction } = await batch.next(sequence, this.pending, !!choose);
       this.rows.push(row);
-      const id = choose(prediction);
+      const id = choose ? choose(prediction.logits) : prediction.topIds[0];
       this.finish = stopIds.includes(id) ? 'stop' : 'length';
       if (this.finish === 'stop' || this.choices.length >= answerTokens) return;
       this.add(id, prediction);

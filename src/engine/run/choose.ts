@@ -1,6 +1,5 @@
 import { argmax, seededRandom, sum } from '../../core/math';
 import type { Request, Settings } from '../../core/run/request';
-import type { Prediction } from '../model/head';
 import type { Transcript } from '../text/transcript';
 
 /** Tokens less likely than this, relative to the best, are left out of sampling, which saves sorting them. */
@@ -33,17 +32,20 @@ function banPattern(words: string[]): RegExp | undefined {
     : undefined;
 }
 
-/** Picks each next token, with the checkpoint's repetition penalty and the request's sampling and banned words. */
+/**
+ * Picks each next token, with the checkpoint's repetition penalty and the request's sampling and banned words.
+ * With none of those there is no chooser, and the likeliest token is the one.
+ */
 export function chooser({ settings, banned = [] }: Request, penalty: number, promptIds: number[], answer: Transcript) {
   const sampling = settings.sampling?.temperature ? settings.sampling : undefined;
   const random = seededRandom(sampling?.seed ?? 0);
   const ban = banPattern(banned);
+  if (penalty === 1 && !sampling && !ban) return undefined;
   const completesBan = (id: number) =>
     ban?.test(answer.text + answer.peek(id)) && /[\p{L}\p{N}]/u.test(answer.peek(id));
 
-  return (prediction: Prediction): number => {
-    if (penalty === 1 && !sampling && !ban) return prediction.topIds[0];
-    const logits = prediction.logits.slice();
+  return (raw: Float32Array): number => {
+    const logits = raw.slice();
     for (const id of new Set([...promptIds, ...answer.ids])) logits[id] *= logits[id] > 0 ? 1 / penalty : penalty;
     for (;;) {
       const id = sampling ? sample(logits, sampling, random) : argmax(logits);

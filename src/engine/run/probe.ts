@@ -78,7 +78,7 @@ export class Probe {
 
     const rows = await sequence.branch(sequence.prompt.imagesEnd, twigs);
     const views = await this.view(places.flatMap(({ word, last }) => [rows[word], rows[last]]));
-    const lastStates = places.map(({ last }) => rows[last].states.at(-1)!);
+    const lastStates = places.map(({ last }) => rows[last].output);
     const logprobs = await this.model.head.read(lastStates, true, this.yesAndNo(questions[0].text));
     const pool = (values: Float32Array) => Math.log(sum(Array.from(values, Math.exp)) + Number.MIN_VALUE);
     return logprobs.map((row, i) => ({

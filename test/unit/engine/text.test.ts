@@ -42,10 +42,7 @@ describe('Transcript', () => {
 
 describe('Choosing a token', () => {
   const words = [' fork', 'lift', ' Dogs', ' hotdog', '.'];
-  const predict = (...logits: number[]): any => ({
-    logits: Float32Array.from(logits),
-    topIds: [logits.indexOf(Math.max(...logits))],
-  });
+  const predict = (...logits: number[]) => Float32Array.from(logits);
   const choose = ({ sampling = undefined, banned = [], penalty = 1, prompt = [], answer = [] }: any) =>
     chooser({ settings: { sampling }, banned } as any, penalty, prompt, Transcript.of(tokenizerOf(words), answer));
 
