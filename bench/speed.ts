@@ -18,7 +18,7 @@ const { values: options, positionals } = parseArgs({
     count: { type: 'string', default: '3' },
     model: { type: 'string', default: DEFAULT_SETTINGS.model },
     device: { type: 'string', default: 'cpu' },
-    dtype: { type: 'string', multiple: true, default: ['bfloat16', 'float32'] },
+    dtype: { type: 'string', multiple: true, default: ['bfloat16'] },
     paper: { type: 'string', default: '1' },
   },
 });
@@ -46,10 +46,27 @@ async function withEngine<T>(work: (run: (settings: object) => Promise<any>) => 
   return work(run).finally(() => engine.stop());
 }
 
+/** The engines take turns, photo by photo, so that a machine whose speed drifts favours neither. */
 async function single(imageSize?: number) {
   const runs = [];
+  const theirs = new Map(options.dtype.map((dtype) => [dtype, []]));
   const edited = await withEngine(async (run) => {
-    for (const photo of photos()) runs.push(await run({ images: [photo], imageSize }));
+    for (const [i, photo] of photos().entries()) {
+      runs.push(await run({ images: [photo], imageSize }));
+      const paper = i < Number(options.paper) ? '1' : '0';
+      for (const [dtype, results] of theirs) {
+        const { lines, peakMb } = await peer([
+          model,
+          photo,
+          '--dtype',
+          dtype,
+          '--paper',
+          paper,
+          ...sizeFlags(imageSize),
+        ]);
+        results.push({ ...lines[0][0], peakMb });
+      }
+    }
     return run({ images: photos().slice(-1), imageSize, prompt: 'Describe this image briefly.', maxTokens: 1 });
   });
   const seconds = (stage: string) => mean(runs.map(({ timings }) => timings[`${stage}Ms`])) / 1000;
@@ -65,18 +82,9 @@ async function single(imageSize?: number) {
       'peak MB': peakMb,
     },
   ];
-  for (const dtype of options.dtype) {
-    const { lines, peakMb } = await peer([
-      model,
-      ...photos(),
-      '--dtype',
-      dtype,
-      '--paper',
-      options.paper,
-      ...sizeFlags(imageSize),
-    ]);
-    const of = (name: string) => mean(lines[0].flatMap((times) => times[name] ?? []));
-    const papers = lines[0].flatMap(({ paper }, i) => (paper ? (1000 * paper) / runs[i].timings.totalMs : []));
+  for (const [dtype, results] of theirs) {
+    const of = (name: string) => mean(results.map((times) => times[name]));
+    const papers = results.flatMap(({ paper }, i) => (paper ? (1000 * paper) / runs[i].timings.totalMs : []));
     rows.push({
       engine: `PyTorch ${dtype}`,
       tokens: of('tokens'),
@@ -84,7 +92,7 @@ async function single(imageSize?: number) {
       answer: of('generate') - of('encode'),
       'signals and risk': of('best') - of('generate'),
       total: of('best'),
-      'peak MB': peakMb,
+      'peak MB': results[0].peakMb,
       'best / ours': of('best') / seconds('total'),
       ...(papers.length > 0 && { 'paper / ours': mean(papers) }),
     });
@@ -119,18 +127,12 @@ async function batch() {
 async function start() {
   const rows = [];
   for (const round of range(4)) {
-    const { lines, seconds } = await patchlight([
-      photos()[0],
-      '--model',
-      model,
-      '--max-tokens',
-      '1',
-      ...sizeFlags(512),
-    ]);
-    const { loadMs, totalMs } = lines[0].timings;
+    const spawned = Date.now();
+    const { lines, seconds } = await patchlight([photos()[0], ...ourFlags(512, 1)]);
+    const [{ createdAt, timings }] = lines;
+    const ready = (Date.parse(createdAt) - timings.totalMs - spawned) / 1000;
     // The first round may convert.
-    if (round > 0)
-      rows.push({ loading: loadMs / 1000, 'process, less the run': seconds - totalMs / 1000, process: seconds });
+    if (round > 0) rows.push({ 'until ready': ready, 'of which loading': timings.loadMs / 1000, process: seconds });
   }
   printTable('Seconds from a cold process, with converted weights', rows);
 }

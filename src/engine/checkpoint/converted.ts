@@ -1,6 +1,6 @@
 // The converted-weights cache: converted/<checkpoint>/<its files' state>/<graph>/weights.bin.
 import { createHash } from 'node:crypto';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import type { Precision } from '../../core/run/request';
@@ -14,6 +14,9 @@ export const WEIGHTS_FILE = 'weights.bin';
 
 /** A finished file is given this time, so any later write to it shows without reading it through. */
 const SEALED = new Date('2000-01-01T00:00:00Z');
+
+/** Weights for another precision, device or release are removed once they have not been loaded for this long. */
+const KEPT_MS = 30 * 24 * 3600_000;
 
 /** Tensors that are computed together from one weight, and their offsets in the weights file. */
 export interface Stored {
@@ -72,6 +75,13 @@ async function write(file: string, { stored }: Convertible, advance: (bytes: num
   }
 }
 
+async function removeUnused(state: string): Promise<void> {
+  for (const name of await readdir(state)) {
+    const folder = join(state, name);
+    if (Date.now() - (await stat(folder)).mtimeMs > KEPT_MS) await rm(folder, { recursive: true, force: true });
+  }
+}
+
 /** Each graph's folder of weights, after converting those that are missing or damaged. */
 export async function convert(
   origin: Origin,
@@ -86,12 +96,15 @@ export async function convert(
     const whole = await Promise.all(graphs.map(({ storedBytes }, i) => isWhole(files[i], storedBytes)));
     return [...graphs.keys()].filter((i) => !whole[i]);
   };
+  // A shared cache may be read-only.
+  await Promise.allSettled(files.map((file) => utimes(dirname(file), new Date(), new Date())));
   if ((await findMissing()).length === 0) return files.map(dirname);
 
-  await mkdir(home, { recursive: true });
+  await mkdir(join(home, state), { recursive: true });
   await withLock(home, signal, async () => {
     const outdated = (await readdir(home)).filter((name) => name !== state);
     await Promise.all(outdated.map((name) => rm(join(home, name), { recursive: true, force: true })));
+    await removeUnused(join(home, state));
     await writeWhole(join(home, 'origin.json'), JSON.stringify({ id: origin.id, folders: origin.folders }));
 
     const missing = await findMissing();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { InputError } from '../../../src/core/errors';
 import { convert, WEIGHTS_FILE } from '../../../src/engine/checkpoint/converted';
@@ -61,8 +61,8 @@ describe('The converted-weights cache', () => {
     readdirSync(cache, { recursive: true })
       .map(String)
       .filter((name) => name.includes(WEIGHTS_FILE));
-  async function converted({ stamp = 'first', produce = tensors } = {}) {
-    const graph = { model: Uint8Array.of(9), stored: [{ offsets: [0, 4], produce }], storedBytes: 5 };
+  async function converted({ stamp = 'first', produce = tensors, model = 9 } = {}) {
+    const graph = { model: Uint8Array.of(model), stored: [{ offsets: [0, 4], produce }], storedBytes: 5 };
     const origin = { id: 'tiny', precision: 'int8' as const, folders: ['tiny'], stamp };
     const [folder] = await convert(origin, [graph], new AbortController().signal, () => {});
     return join(folder, WEIGHTS_FILE);
@@ -85,6 +85,14 @@ describe('The converted-weights cache', () => {
     await converted();
     await converted({ stamp: 'second' });
     assert.deepEqual([conversions, filesIn().length], [2, 1]);
+  });
+
+  it('removes the weights of a graph that has long gone unused, and no others', async () => {
+    const files = [await converted({ model: 1 }), await converted({ model: 2 })];
+    for (const file of files) utimesSync(dirname(file), 0, 0);
+    await converted({ model: 2 });
+    await converted({ model: 3 });
+    assert.deepEqual(files.map(existsSync), [false, true]);
   });
 
   it('says that the disk is full, leaves no part behind, and works on a retry', async () => {
