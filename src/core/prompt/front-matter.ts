@@ -41,6 +41,12 @@ export class FrontMatter {
       this.bodyStart = this.yamlStart + closing.index + closing[0].length;
     }
     if (hasManyValues(yaml)) throw new Fatal('limit', TOO_LARGE, source.range(0));
+    // Text copied from a web page has these, and YAML would take them for part of a key.
+    const unbroken = /^ *\u00a0[ \u00a0-]*\w+:|^[ -]*\w+:\u00a0/m.exec(yaml);
+    if (unbroken) {
+      const advice = 'This line has no-break spaces. Replace them with ordinary ones.';
+      throw new Fatal('syntax', advice, source.range(this.yamlStart + unbroken.index));
+    }
     this.document = parseDocument(yaml, YAML_OPTIONS);
     this.data = this.readData();
   }

@@ -14,7 +14,7 @@ import type { Family } from './family';
 import { patchFeed, PixelConfig, readImageConfig, shrinking } from './pixels';
 
 /** A token is a square of patches, this many on a side. */
-export const MERGE = 2;
+const MERGE = 2;
 export const EPSILON = 1e-6;
 const ROPE_THETA = 10000;
 

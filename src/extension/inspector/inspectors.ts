@@ -82,7 +82,9 @@ export class Inspectors {
     if (this.live) return void panel.dispose();
     this.live = this.adopt(panel);
     const latest = this.app.history.entries.at(0);
-    if (latest && existsSync(latest.path)) this.live.open(this.load(latest.path));
+    const result = latest && existsSync(latest.path) ? this.load(latest.path) : undefined;
+    panel.title = result ? `Inspect ${result.run.request.name}` : 'Patchlight Inspector';
+    if (result) this.live.open(result);
   }
 
   load(path: string): Result {

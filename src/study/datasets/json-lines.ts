@@ -74,8 +74,8 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
   for await (const { line, text } of readLines(path)) {
     const place = `${path}:${line + 1}`;
     try {
-      if (!/^\s*\{[^\r]*\}$/.test(text()))
-        throw new InputError(`${place}: expected one whole JSON object on each line`);
+      if (/\}\r\{/.test(text())) throw new InputError(`${place}: lines end in CR alone; save it with LF or CRLF`);
+      if (!/^\s*\{[^]*\}$/.test(text())) throw new InputError(`${place}: expected one whole JSON object on each line`);
       const row = parseJson(text(), rowSchema, place);
       const meaning = interpret(row, place, options.prompt);
       const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));

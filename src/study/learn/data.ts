@@ -36,16 +36,6 @@ export function folds<T extends Splittable>(rows: T[], count = 5): { train: T[];
   }));
 }
 
-/** Each row's score from a model that never saw its image. */
-export function outOfFold<T extends Splittable>(rows: T[], fit: (train: T[]) => (row: T) => number): number[] {
-  const scores = new Map<T, number>();
-  for (const { train, test } of folds(rows)) {
-    const score = fit(train);
-    for (const row of test) scores.set(row, score(row));
-  }
-  return rows.map((row) => scores.get(row)!);
-}
-
 /** Gives every feature mean 0 and deviation 1. A constant feature becomes 0. */
 export function standardiser(points: Point[]) {
   const column = new Float32Array(points.length);

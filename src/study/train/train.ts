@@ -11,7 +11,7 @@ import { sampleOf, type Sample } from '../samples';
 import { EvidenceFitter } from './evidence';
 import { FEWEST_OF_EACH, fitBlocks, fitStack, isEnough } from './stack';
 
-export function tooFewError(folders: string[], samples: Sample[]): InputError {
+function tooFewError(folders: string[], samples: Sample[]): InputError {
   const invented = samples.filter((sample) => sample.invented).length;
   return new InputError(
     `${folders.join(', ')}: has ${samples.length - invented} real and ${invented} invented mentions, and each kind is ` +

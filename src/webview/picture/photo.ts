@@ -7,7 +7,7 @@ const urls = new WeakMap<Uint8Array, string>();
 
 export const jpegUrl = (base64: string) => `data:image/jpeg;base64,${base64}`;
 
-export function previewUrl({ preview }: RunImage): string {
+function previewUrl({ preview }: RunImage): string {
   if (!urls.has(preview)) urls.set(preview, jpegUrl(btoa(strFromU8(preview, true))));
   return urls.get(preview)!;
 }

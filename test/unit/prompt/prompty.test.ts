@@ -175,6 +175,12 @@ describe('Problems in a Prompty file', () => {
     });
   }
 
+  it('names no-break spaces that would change the keys', () => {
+    for (const matter of ['metadata:\n\u00a0\u00a0patchlight: { seed: 1 }', 'name:\u00a0Shelf'])
+      assert.match(problemIn(prompty('{{photo}}', matter)).message, /no-break spaces/);
+    casesOf(prompty('{{photo}}', 'name: Rayon\u00a0: vide'));
+  });
+
   it('only warns of what production allows', () => {
     const severityOf = (text) => problemIn(text).severity;
     assert.equal(severityOf(prompty('{{photo}}{{note}}', '  note: { kind: string, example: x }')), 'warning');

@@ -136,6 +136,7 @@ describe('Labels', () => {
         { ...good, absent: ['dogs'] },
         { ...good, present: 'dog' },
         { ...good, version: 2 },
+        `${JSON.stringify(good)}\r${JSON.stringify(good)}`,
         good,
       ),
     );
@@ -146,6 +147,7 @@ describe('Labels', () => {
       /:3: "dog" is both/,
       /:4: present: /,
       /:5: was made by a later/,
+      /:6: lines end in CR alone/,
     ];
     causes.forEach((cause, i) => assert.match(problems[i], cause));
   });
