@@ -9,19 +9,22 @@ collect() {
   shift
   patchlight collect "$coco" --synonyms "$synonyms" --out "$work/$name" "$@"
 }
+tile='--image-size 512 --max-tokens 160'
+medium='--model HuggingFaceTB/SmolVLM-500M-Instruct'
 
 # The 300 images with the lowest ids are never trained on.
-collect 256m-mixed --image-size 512 --skip 300 --limit 112 --task mixed
-collect 256m-captions --image-size 512 --skip 500 --limit 144 --no-controls
-collect 256m-short --image-size 512 --skip 644 --limit 144 --no-controls --max-tokens 128
-patchlight train "$work/256m-mixed" "$work/256m-captions" "$work/256m-short" --out detectors/smolvlm-256m.json
+collect 256m-mixed $tile --skip 300 --limit 300 --no-controls --task mixed
+collect 256m-captions $tile --skip 600 --limit 640 --no-controls
+patchlight train "$work/256m-mixed" "$work/256m-captions" --out detectors/smolvlm-256m.json
 
-collect 500m-captions --image-size 512 --skip 300 --limit 64 --model HuggingFaceTB/SmolVLM-500M-Instruct
-patchlight train "$work/500m-captions" --out detectors/smolvlm-500m.json
+collect 500m-mixed $medium $tile --skip 300 --limit 80 --no-controls --task mixed
+collect 500m-captions $medium $tile --skip 600 --limit 192 --no-controls
+patchlight train "$work/500m-mixed" "$work/500m-captions" --out detectors/smolvlm-500m.json
 
-collect 256m-test --image-size 512 --limit 96
-collect 256m-test-tiled --limit 8 --no-controls
+collect 256m-test --image-size 512 --limit 300
+collect 256m-test-tiled --max-tokens 160 --limit 64 --no-controls
+collect 500m-test $medium $tile --limit 112
 patchlight eval "$work/256m-test" --detector detectors/smolvlm-256m.json --quick
 patchlight eval "$work/256m-test-tiled" --detector detectors/smolvlm-256m.json --quick
+patchlight eval "$work/500m-test" --detector detectors/smolvlm-500m.json --quick
 patchlight eval "$work/256m-mixed" "$work/256m-captions"
-patchlight eval "$work/500m-captions" --quick

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { gigabytes, megabytes } from '../core/limits';
+import { byteSize } from '../core/limits';
 import { KNOWN_MODELS } from '../core/run/models';
 import { convertedCache } from '../engine/checkpoint/converted';
 import { hubCache } from '../engine/checkpoint/hub';
@@ -10,7 +10,7 @@ import { clearStatus, colours, note, oneLine, print } from './output';
 import { showProgress } from './progress';
 import { table } from './text/layout';
 
-const size = (bytes: number) => (bytes === 0 ? '-' : bytes < 1e8 ? megabytes(bytes) : gigabytes(bytes));
+const size = (bytes: number) => (bytes ? byteSize(bytes) : '-');
 
 async function list({ json }: { json?: boolean }): Promise<void> {
   const stored = await listModels();

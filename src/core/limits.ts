@@ -31,3 +31,5 @@ export function megabytes(bytes: number): string {
 }
 
 export const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
+
+export const byteSize = (bytes: number) => (bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : gigabytes(bytes));

@@ -22,9 +22,3 @@ export function showError(error: unknown): void {
 export function runLink(path: string, token?: number): vscode.Uri {
   return vscode.Uri.from({ scheme: 'command', path: 'patchlight.openRun', query: JSON.stringify([path, token]) });
 }
-
-export const modelName = (id: string) => id.split(/[\\/]/).findLast(Boolean) ?? id;
-
-export function byteSize(bytes: number): string {
-  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
-}

@@ -1,11 +1,6 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../engine/hash';
 
 /** 12 hexadecimal digits of the SHA-256. */
-export function shortHash(...parts: (string | Uint8Array)[]): string {
-  return parts
-    .reduce((hash, part) => hash.update(part), createHash('sha256'))
-    .digest('hex')
-    .slice(0, 12);
-}
+export const shortHash = (...parts: (string | Uint8Array)[]) => sha256(...parts).slice(0, 12);
 
 export const seedOf = (text: string) => parseInt(shortHash(text).slice(0, 8), 16);

@@ -35,7 +35,7 @@ export const trainingFree: Detector = {
   info: TRAINING_FREE,
   controls: CONTROLS,
   assess({ kind }, observation, { controls }) {
-    const { risk, pushes } = scoreTrainingFree(observation, controls);
+    const { risk, pushes } = scoreTrainingFree(claimOf(kind), observation, controls);
     const flagged = risk >= TRAINING_FREE.threshold;
     return {
       risk,

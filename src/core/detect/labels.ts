@@ -1,11 +1,9 @@
-import type { Message } from '../run/request';
+import { textOf, type Message } from '../run/request';
 import type { Mention, RunSummary } from '../run/run';
 
-/** The text of the last user message. */
 /** The last user message's text. */
 export function questionOf(messages: Message[]): string {
-  const parts = messages.findLast(({ role }) => role === 'user')?.parts ?? [];
-  return parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+  return textOf(messages.findLast(({ role }) => role === 'user')?.parts ?? []);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits';
 import { sum } from '../math';
-import type { Message, Part } from '../run/request';
+import { textOf, type Message } from '../run/request';
 import { isImageName } from './images';
 import type { ImageReference, Problem, PromptCase, Range } from './prompt';
 import { error, isError, overLimit, warning } from './source';
@@ -14,8 +14,6 @@ const ROLES = new Map<string, Message['role']>([
   ['model', 'assistant'],
   ['gpt', 'assistant'],
 ]);
-
-export const textOf = (parts: Part[]) => parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 
 /** Collects a case's messages, whatever format they are written in. */
 export class Conversation {

@@ -1,3 +1,4 @@
+import { textOf } from '../run/request';
 import type { RunSummary } from '../run/run';
 
 /** What made a run, and from what. Every format carries it. */
@@ -34,7 +35,5 @@ export function anchorOf({ request: { origin, messages }, images }: RunSummary) 
 
 /** The prompt's own words, a message to a line, without its images and the chat template. */
 export function promptOf({ request }: RunSummary): string {
-  return request.messages
-    .map(({ parts }) => parts.map((part) => (part.type === 'text' ? part.text : '')).join(''))
-    .join('\n');
+  return request.messages.map(({ parts }) => textOf(parts)).join('\n');
 }

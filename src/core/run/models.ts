@@ -11,3 +11,6 @@ export const KNOWN_MODELS = [
   { id: 'OpenGVLab/InternVL2_5-8B', description: 'Reads up to twelve tiles. 16.2 GB to download.' },
   { id: 'OpenGVLab/InternVL3-1B-hf', description: 'Reads up to twelve tiles. 1.9 GB to download.' },
 ];
+
+/** Without its owner or folder. */
+export const modelName = (id: string) => id.split(/[\\/]/).findLast(Boolean) ?? id;

@@ -41,6 +41,8 @@ export interface Message {
   parts: Part[];
 }
 
+export const textOf = (parts: Part[]) => parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+
 export interface RequestImage {
   /** As shown to the user and stored: a relative path or a URL. */
   source: string;

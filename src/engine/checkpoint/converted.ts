@@ -1,9 +1,9 @@
 // The converted-weights cache: converted/<checkpoint>/<its files' state>/<graph>/weights.bin.
-import { createHash } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import type { Precision } from '../../core/run/request';
+import { sha256 } from '../hash';
 import { writeWhole } from '../input/files';
 import { checkDisk } from '../model/fit';
 import { withLock } from './lock';
@@ -44,7 +44,7 @@ export function convertedCache(): string {
   return join(process.env.PATCHLIGHT_CACHE || envPaths('patchlight', { suffix: '' }).cache, 'converted');
 }
 
-const shortHash = (data: string | Uint8Array) => createHash('sha256').update(data).digest('hex').slice(0, 16);
+const shortHash = (data: string | Uint8Array) => sha256(data).slice(0, 16);
 
 async function isWhole(file: string, size: number): Promise<boolean> {
   const status = await stat(file).catch(() => undefined);

@@ -1,5 +1,4 @@
 // A run back to its request. Runs hold no originals, so each image is looked for, and known by its hash.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../core/errors';
@@ -7,6 +6,7 @@ import { promptFormat } from '../../core/prompt/parse';
 import { Source } from '../../core/prompt/source';
 import type { Request, RequestImage } from '../../core/run/request';
 import type { RunImage, RunSummary } from '../../core/run/run';
+import { sha256 } from '../hash';
 import { withPaths } from './cases';
 import { shownUrl } from './download';
 import { loadImage, locateImage, type CaseImage } from './images';
@@ -43,7 +43,7 @@ async function findOriginal(image: RunImage, run: RunSummary, roots: Set<string>
   for await (const candidate of candidates(image, run, roots)) {
     try {
       const { bytes } = await loadImage(candidate, options.root, options);
-      if (createHash('sha256').update(bytes).digest('hex') === image.sha256) return bytes;
+      if (sha256(bytes) === image.sha256) return bytes;
     } catch (error) {
       if (candidate.url) throw error;
     }

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../../core/errors';
 import { range, sum } from '../../core/math';
 import type { RequestImage, Settings } from '../../core/run/request';
 import type { RunImage } from '../../core/run/run';
+import { sha256 } from '../hash';
 import { decodeImage, preview } from '../image/decode';
 import { hide, type Picture } from '../image/picture';
 import type { Model } from '../model/model';
@@ -18,8 +18,6 @@ export interface OpenImage extends PlannedImage {
   /** The pixels until they are encoded, and then each tile's [tokens, d]. */
   content: Picture | Float32Array[];
 }
-
-export const sha256 = (data: string | Uint8Array) => createHash('sha256').update(data).digest('hex');
 
 /** Turns images into embeddings, and remembers them: whole images for a prompt edit, and tiles for a mask. */
 export class ImageEncoder {

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors';
 import type { Size } from '../../core/geometry';
 import { gigabytes } from '../../core/limits';
 import { sum } from '../../core/math';
-import type { Request } from '../../core/run/request';
+import { textOf, type Request } from '../../core/run/request';
 import { loadedBytes, memoryLimit } from '../model/fit';
 import type { Model } from '../model/model';
 import type { Prompt } from '../model/prompt';
@@ -20,7 +20,7 @@ const MAP_BYTES = 2 * 2 * 3;
 const contextOf = ({ info, decoder }: Model) => `${info.id} reads at most ${decoder.spec.contextLength} tokens`;
 
 export function checkTextLength(model: Model, request: Request): void {
-  const texts = request.messages.flatMap(({ parts }) => parts.map((part) => (part.type === 'text' ? part.text : '')));
+  const texts = request.messages.map(({ parts }) => textOf(parts));
   const characters = sum([...texts, request.answer ?? ''].map(({ length }) => length));
   if (characters > MAX_CHARACTERS_A_TOKEN * model.decoder.spec.contextLength) {
     throw new InputError(

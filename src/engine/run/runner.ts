@@ -1,6 +1,7 @@
 import { detectorFor } from '../../core/detect/detector';
 import { blamingModel, InputError } from '../../core/errors';
 import type { Rows, Run } from '../../core/run/run';
+import { sha256 } from '../hash';
 import { Batch } from '../model/batch';
 import type { Model } from '../model/model';
 import type { Prompt } from '../model/prompt';
@@ -9,7 +10,7 @@ import type { DetectorFile, Keep, ObservedRun } from '../protocol';
 import { Answer } from './answer';
 import { detect } from './detect';
 import { ground } from './ground';
-import { ImageEncoder, sha256 } from './images';
+import { ImageEncoder } from './images';
 import type { Job } from './job';
 import { prepare, type Prepared } from './prepare';
 import { Probe } from './probe';

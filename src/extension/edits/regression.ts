@@ -1,7 +1,6 @@
 // A run as a regression case: in its own prompt file, or as a new one.
 import { valueAt } from '../../core/prompt/source';
-import { textOf } from '../../core/prompt/conversation';
-import type { Request } from '../../core/run/request';
+import { textOf, type Request } from '../../core/run/request';
 import { frontMatterData, setInFrontMatter, toYaml, type Edit } from './front-matter';
 import { inputsOf } from './inputs';
 

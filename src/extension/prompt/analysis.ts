@@ -1,9 +1,9 @@
 // A prompt document as it stands in the editor, unsaved edits included.
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { promptFormat } from '../../core/prompt/parse';
 import { isError } from '../../core/prompt/source';
+import { sha256 } from '../../engine/hash';
 import { readPrompt, type Case, type PromptFile } from '../../engine/input/cases';
 import { formatOf, isTemplate, looksLikePrompt } from '../documents';
 import type { CaseId, Entry, History } from '../history';
@@ -50,7 +50,7 @@ export function fingerprintOf({ messages, images, answer, settings }: Case, root
   );
   const parts = [messages, pictures, answer?.text, { ...defaultSettings(root), ...settings }];
   const json = JSON.stringify(parts, (key, value: unknown) => (key === 'line' ? undefined : value));
-  return createHash('sha256').update(json).digest('hex');
+  return sha256(json);
 }
 
 export function lastResult(history: History, each: KeyedCase, root: string): (Entry & { stale: boolean }) | undefined {

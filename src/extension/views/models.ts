@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { KNOWN_MODELS } from '../../core/run/models';
+import { byteSize } from '../../core/limits';
+import { modelName, KNOWN_MODELS } from '../../core/run/models';
 import { downloadModel, listModels, removeModel } from '../../engine/store';
-import { asText, byteSize, modelName } from '../messages';
+import { asText } from '../messages';
 import type { Preparation, Runner } from '../runner';
 import { configuration, signalOf } from '../workspace';
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { modelName } from '../../core/run/models';
 import type { Entry } from '../history';
-import { asText, modelName } from '../messages';
+import { asText } from '../messages';
 
 const ICONS = {
   doubtful: new vscode.ThemeIcon('warning', new vscode.ThemeColor('problemsWarningIcon.foreground')),

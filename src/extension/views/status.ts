@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import { byteSize } from '../../core/limits';
+import { modelName } from '../../core/run/models';
 import { looksLikePrompt } from '../documents';
-import { asText, byteSize, modelName } from '../messages';
+import { asText } from '../messages';
 import type { Runner } from '../runner';
 import { preparationText } from './models';
 

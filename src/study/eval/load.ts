@@ -54,12 +54,13 @@ function evaluated(
   const { observation, start, end, text } = mention;
   const { controls } = record;
   const verdict = detector?.assess(mention, observation, { controls, images: record.images });
+  const sample = sampleOf(record, answer, mention);
   return {
-    ...sampleOf(record, answer, mention),
+    ...sample,
     scores: {
       ...baselineScores(observation),
       position: observation.index,
-      ...(controls.length > 0 && { trainingFree: scoreTrainingFree(observation, controls).risk }),
+      ...(controls.length > 0 && { trainingFree: scoreTrainingFree(sample.claim, observation, controls).risk }),
       ...(verdict && { detector: verdict.risk, detectorPaper: verdict.scores.paper }),
     },
     features: { svar: svarMasses(observation.pre).slice(), metaToken: metaTokenFeatures(mention) },

@@ -7,17 +7,19 @@ import { coverage } from '../boxes';
 import type { ImageRecord, LabelledMention } from '../collection/record';
 import { minimise } from '../learn/minimise';
 
-/** Bounds memory, at 4 bytes a value, and time. It is about 1,500 objects of SmolVLM-256M at one tile. */
-const MOST_VALUES = 120e6;
+/** Bounds memory, at a byte a value, and time. It is about 3,900 objects of SmolVLM-256M at one tile. */
+const MOST_VALUES = 300e6;
+/** Standardised values are kept as bytes, with this many levels to a unit. */
+const LEVELS = 16;
 const FEWEST_OBJECTS = 30;
 /** An object that fills the picture says nothing about where to look. */
 const LARGEST_SHARE = 0.5;
-const PENALTY = 1000;
+const PENALTY = 300;
 const STEPS = 25;
 
 export class EvidenceFitter {
   /** `channels` is [channels, P], each standardised; `target` is [P], and sums to 1. */
-  private readonly objects: { channels: Float32Array; target: Float32Array }[] = [];
+  private readonly objects: { channels: Int8Array; target: Float32Array }[] = [];
   private values = 0;
 
   add({ images }: ImageRecord, { kind, boxes, observation }: LabelledMention): void {
@@ -27,8 +29,9 @@ export class EvidenceFitter {
     if (total === 0 || total > LARGEST_SHARE * patches) return;
     const raw = channelsOf(claimOf(kind), observation);
     const channels = new Float32Array(raw.length * patches);
-    raw.forEach((channel, i) => addStandardised(channels.subarray(i * patches, (i + 1) * patches), channel, 1));
-    this.objects.push({ channels, target: covered.map((share) => share / total) });
+    raw.forEach((channel, i) => addStandardised(channels.subarray(i * patches, (i + 1) * patches), channel, LEVELS));
+    const levels = new Int8Array(channels.map((value) => Math.max(-127, Math.min(127, Math.round(value)))));
+    this.objects.push({ channels: levels, target: covered.map((share) => share / total) });
     this.values += channels.length;
   }
 
@@ -53,11 +56,11 @@ export class EvidenceFitter {
   }
 }
 
-function lossOf(channels: Float32Array, target: Float32Array, weights: Float64Array, gradient: Float64Array): number {
+function lossOf(channels: Int8Array, target: Float32Array, weights: Float64Array, gradient: Float64Array): number {
   const patches = target.length;
   const logits = new Float32Array(patches);
   for (let channel = 0, at = 0; channel < weights.length; channel++) {
-    const weight = weights[channel];
+    const weight = weights[channel] / LEVELS;
     for (let patch = 0; patch < patches; patch++) logits[patch] += weight * channels[at++];
   }
   const map = softmax(logits);
@@ -65,7 +68,7 @@ function lossOf(channels: Float32Array, target: Float32Array, weights: Float64Ar
   for (let channel = 0, at = 0; channel < weights.length; channel++) {
     let slope = 0;
     for (let patch = 0; patch < patches; patch++) slope += errors[patch] * channels[at++];
-    gradient[channel] += slope;
+    gradient[channel] += slope / LEVELS;
   }
   return -sum(map.map((value, patch) => target[patch] * Math.log(value + 1e-30)));
 }

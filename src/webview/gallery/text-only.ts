@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import type { Gallery } from '../../core/report/gallery';
 import { answerPieces } from '../../core/report/overview';
+import { modelName } from '../../core/run/models';
 import { riskiestFirst, SCOPE } from '../../core/run/verdict';
 import { notice } from '../parts/controls';
-import { modelName } from '../parts/format';
 import { reasonList, riskBadge, verdictBadge } from '../parts/risk';
 import { jpegUrl } from '../picture/photo';
 import { header } from '../shell/header';

@@ -1,8 +1,10 @@
 import '@vscode-elements/elements/dist/vscode-progress-bar/index.js';
 import { html } from 'lit';
+import { byteSize } from '../../core/limits';
+import { modelName } from '../../core/run/models';
 import type { Progress } from '../../core/run/progress';
 import { link, notice } from './controls';
-import { count, modelName, size } from './format';
+import { count } from './format';
 import type { Task } from './task';
 
 export function progressText(progress?: Progress): string {
@@ -10,9 +12,9 @@ export function progressText(progress?: Progress): string {
     case undefined:
       return 'Starting';
     case 'download':
-      return `Downloading ${modelName(progress.model)}: ${size(progress.done)} of ${size(progress.total)}`;
+      return `Downloading ${modelName(progress.model)}: ${byteSize(progress.done)} of ${byteSize(progress.total)}`;
     case 'convert':
-      return `Converting ${modelName(progress.model)}: ${size(progress.done)} of ${size(progress.total)}`;
+      return `Converting ${modelName(progress.model)}: ${byteSize(progress.done)} of ${byteSize(progress.total)}`;
     case 'load':
       return `Loading ${modelName(progress.model)}`;
     case 'prompt':

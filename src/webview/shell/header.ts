@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
+import { modelName } from '../../core/run/models';
 import type { Run } from '../../core/run/run';
 import { SCOPE, verdictOf } from '../../core/run/verdict';
 import { notice } from '../parts/controls';
-import { modelName, seconds } from '../parts/format';
+import { seconds } from '../parts/format';
 import { verdictBadge } from '../parts/risk';
 
 interface Header {

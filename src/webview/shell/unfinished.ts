@@ -2,9 +2,10 @@
 import { html, nothing } from 'lit';
 import type { LiveRun } from '../../core/inspector/live';
 import type { Finished, Host, InspectorState } from '../../core/inspector/protocol';
+import { modelName } from '../../core/run/models';
 import { smallerSize, tokenCount } from '../inspect/model-input';
 import { button } from '../parts/controls';
-import { count, modelName } from '../parts/format';
+import { count } from '../parts/format';
 import { icon, type Icon } from '../parts/icons';
 import { progressBar, progressText } from '../parts/progress';
 import { photo, photos } from '../picture/photo';

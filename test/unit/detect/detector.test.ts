@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { detectorFor } from '../../../src/core/detect/detector';
+import { detectorFor, trainingFree } from '../../../src/core/detect/detector';
 import { readDetector } from '../../../src/core/detect/detector-file';
 import { reasonsFor } from '../../../src/core/detect/reasons';
 import { argmax, seededRandom, sum } from '../../../src/core/math';
@@ -64,6 +64,16 @@ describe('Detectors', () => {
     refuses(changed({ evidence: [1] }), /is damaged/);
     const stack = { calibrated: true, bias: 0, blocks: {}, paper: [[99, 0, 1, 1]] };
     refuses(changed({ stacks: { object: stack, answer: stack } }), /is damaged/);
+  });
+
+  it('without training, count little attention against a word, and much attention not for it', () => {
+    const observation = observationOf(true, 6, seededRandom(3));
+    const riskWith = (factor) => {
+      const post = { ...observation.post, mass: observation.check.word.mass.map((mass) => factor * mass) };
+      return trainingFree.assess({ kind: 'object' }, { ...observation, post }, context).risk;
+    };
+    assert.ok(riskWith(0.3) > riskWith(1));
+    assert.equal(riskWith(3), riskWith(1));
   });
 
   it('give as reasons only the signals that pushed towards the verdict', () => {

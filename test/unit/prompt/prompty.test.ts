@@ -178,7 +178,7 @@ describe('Problems in a Prompty file', () => {
   it('names no-break spaces that would change the keys', () => {
     for (const matter of ['metadata:\n\u00a0\u00a0patchlight: { seed: 1 }', 'name:\u00a0Shelf'])
       assert.match(problemIn(prompty('{{photo}}', matter)).message, /no-break spaces/);
-    casesOf(prompty('{{photo}}', 'name: Rayon\u00a0: vide'));
+    casesOf(prompty('{{photo}}', 'name: Rayon\u00a0vide'));
   });
 
   it('only warns of what production allows', () => {
