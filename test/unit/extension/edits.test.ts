@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { textOf } from '../../../src/core/prompt/conversation';
 import { parsePrompt, problemsOf } from '../../../src/core/prompt/parse';
-import { DEFAULT_SETTINGS } from '../../../src/core/run/request';
+import { DEFAULT_SETTINGS, textOf } from '../../../src/core/run/request';
 import { frontMatterData, pathAt, setInFrontMatter, type Edit } from '../../../src/extension/edits/front-matter';
 import { declareInput, freeInputName } from '../../../src/extension/edits/inputs';
 import { keepInPrompt, promptFileOf } from '../../../src/extension/edits/regression';
