@@ -15,7 +15,8 @@ medium='--model HuggingFaceTB/SmolVLM-500M-Instruct'
 # The 300 images with the lowest ids are never trained on.
 collect 256m-mixed $tile --skip 300 --limit 300 --no-controls --task mixed
 collect 256m-captions $tile --skip 600 --limit 640 --no-controls
-patchlight train "$work/256m-mixed" "$work/256m-captions" --out detectors/smolvlm-256m.json
+collect 256m-tiled --max-tokens 160 --skip 300 --limit 40 --no-controls --task mixed
+patchlight train "$work/256m-tiled" "$work/256m-mixed" "$work/256m-captions" --out detectors/smolvlm-256m.json
 
 collect 500m-mixed $medium $tile --skip 300 --limit 80 --no-controls --task mixed
 collect 500m-captions $medium $tile --skip 600 --limit 192 --no-controls

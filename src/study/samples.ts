@@ -1,4 +1,4 @@
-import { blockFeatures, claimOf, paperFeatures, type Block, type Claim } from '../core/detect/features';
+import { blockFeatures, claimOf, paperFeatures, sizeOf, type Block, type Claim } from '../core/detect/features';
 import type { Answer, ImageRecord, LabelledMention } from './collection/record';
 
 /** A labelled mention without its bulky maps. */
@@ -11,6 +11,7 @@ export interface Sample {
   /** Whether it is the answer's first mention of its class, which is what CHAIR's protocol scores. */
   first: boolean;
   blocks: Record<Block, Float32Array>;
+  size: number;
   paper: Float32Array;
 }
 
@@ -25,6 +26,7 @@ export function sampleOf({ image }: ImageRecord, answer: Answer, mention: Labell
     invented,
     first: answer.mentions.find((other) => other.category === category && claimOf(other.kind) === claim) === mention,
     blocks: blockFeatures(observation),
+    size: sizeOf(observation),
     paper: paperFeatures(claim, observation),
   };
 }

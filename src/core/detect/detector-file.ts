@@ -23,7 +23,10 @@ function buildSchema() {
     calibrated: z.boolean(),
     /** The log-odds are this plus each block's push. A push is 0 for the average training mention. */
     bias: number,
-    blocks: z.partialRecord(z.enum(BLOCK_NAMES), z.object({ weights: z.array(number), bias: number })),
+    blocks: z.partialRecord(
+      z.enum(BLOCK_NAMES),
+      z.object({ weights: z.array(number), bias: number, perSize: number.optional() }),
+    ),
     /** The paper's detector: trees whose sum is log-odds. */
     paper: z.array(tree(DEEPEST_TREE)).optional(),
   });

@@ -5,7 +5,7 @@ import { baselineScores } from './baselines';
 import { sumOfTrees } from './classifiers';
 import { readDetector, type DetectorFile } from './detector-file';
 import { channelsOf, learntEvidence, meanAttention, wordRow } from './evidence';
-import { blockFeatures, claimOf, paperFeatures } from './features';
+import { blockFeatures, claimOf, paperFeatures, sizeOf } from './features';
 import type { Observation } from './observation';
 import { reasonsFor } from './reasons';
 import { SHIPPED } from './shipped';
@@ -65,7 +65,7 @@ export function trained(file: DetectorFile, model: Model): Detector {
     assess({ kind }, observation, { images }) {
       const claim = claimOf(kind);
       const stack = stacks[claim];
-      const { risk, pushes } = scoreStack(stack, blockFeatures(observation));
+      const { risk, pushes } = scoreStack(stack, blockFeatures(observation), sizeOf(observation));
       const paper = stack.paper && { paper: sigmoid(sumOfTrees(stack.paper, paperFeatures(claim, observation))) };
       const flagged = risk >= threshold;
       return {

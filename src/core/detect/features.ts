@@ -38,6 +38,9 @@ export const BLOCK_NAMES = Object.keys(BLOCKS) as Block[];
 /** These depend on the object and the image, not on the answer, so they mean the same for every kind of mention. */
 export const OBJECT_BLOCKS: Block[] = ['lens', 'selfCheck', 'checkCgc', 'checkHeads'];
 
+/** The log of the number of patches. With more of them, the same object draws more attention. */
+export const sizeOf = ({ post }: Observation) => Math.log(post.similarity.length / post.ads.length);
+
 /** A span is scored as an object is. */
 export type Claim = 'object' | 'answer';
 export const claimOf = (kind: Mention['kind']): Claim => (kind === 'answer' ? 'answer' : 'object');

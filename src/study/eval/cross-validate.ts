@@ -91,7 +91,8 @@ export function crossValidation(samples: Evaluated[]): (() => void)[] {
           fits.filter(({ block }) => !leftOut.includes(block)),
           train,
         );
-        for (const sample of ofKind(test, claim)) sample.scores[method] = scoreStack(stack, sample.blocks).risk;
+        for (const sample of ofKind(test, claim))
+          sample.scores[method] = scoreStack(stack, sample.blocks, sample.size).risk;
       }
     }
   };

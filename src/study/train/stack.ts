@@ -4,6 +4,7 @@ import type { Stack } from '../../core/detect/detector-file';
 import { BLOCK_NAMES, OBJECT_BLOCKS, type Block, type Claim } from '../../core/detect/features';
 import { sigmoid } from '../../core/detect/statistics';
 import { mean } from '../../core/math';
+import { groupBy } from '../group-by';
 import { folds } from '../learn/data';
 import { fitLogistic } from '../learn/logistic';
 import type { Sample } from '../samples';
@@ -20,8 +21,24 @@ export function isEnough(samples: Pick<Sample, 'invented' | 'image'>[]): boolean
 export interface BlockFit {
   block: Block;
   linear: Linear;
+  /** Added for each unit of size, so that a score means the same at every tiling. */
+  perSize: number;
   /** Log-odds from the folds that did not see each sample. */
   heldOut: Map<Sample, number>;
+}
+
+/** How the scores of like mentions rise with size. Real mentions count too, so a few large images are enough. */
+function drift(scores: Map<Sample, number>): number {
+  let covariance = 0;
+  let variance = 1; // With next to no spread in size, there is no drift.
+  for (const alike of groupBy([...scores.keys()], ({ group, invented }) => `${group} ${invented}`).values()) {
+    const centre = mean(alike.map(({ size }) => size));
+    for (const sample of alike) {
+      covariance += (sample.size - centre) * scores.get(sample)!;
+      variance += (sample.size - centre) ** 2;
+    }
+  }
+  return Number((covariance / variance).toFixed(4));
 }
 
 function fitBlock(block: Block, samples: Sample[]): BlockFit {
@@ -35,7 +52,9 @@ function fitBlock(block: Block, samples: Sample[]): BlockFit {
   });
   // The folds' mean is as good as one more fit, and has the scale of the held-out scores.
   const weights = members[0].weights.map((_, i) => mean(members.map((member) => member.weights[i])));
-  return { block, heldOut, linear: { weights, bias: mean(members.map(({ bias }) => bias)) } };
+  const perSize = -drift(heldOut);
+  for (const [sample, score] of heldOut) heldOut.set(sample, score + perSize * sample.size);
+  return { block, heldOut, perSize, linear: { weights, bias: mean(members.map(({ bias }) => bias)) } };
 }
 
 export function fitBlocks(samples: Sample[]): BlockFit[] {
@@ -70,11 +89,12 @@ export function fitStack(
   const { kept, top } = fitTop(usable, samples);
 
   const centres = kept.map(({ heldOut }) => mean(samples.map((sample) => heldOut.get(sample)!)));
-  const blocks = kept.map(({ block, linear }, i): [Block, Linear] => [
+  const blocks = kept.map(({ block, linear, perSize }, i): [Block, Stack['blocks'][Block]] => [
     block,
     {
       weights: linear.weights.map((weight) => weight * top.weights[i]),
       bias: (linear.bias - centres[i]) * top.weights[i],
+      perSize: perSize * top.weights[i],
     },
   ]);
   return {
