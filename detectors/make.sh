@@ -20,7 +20,8 @@ patchlight train "$work/256m-tiled" "$work/256m-mixed" "$work/256m-captions" --o
 
 collect 500m-mixed $medium $tile --skip 300 --limit 80 --no-controls --task mixed
 collect 500m-captions $medium $tile --skip 600 --limit 192 --no-controls
-patchlight train "$work/500m-mixed" "$work/500m-captions" --out detectors/smolvlm-500m.json
+collect 500m-tiled $medium --max-tokens 160 --skip 300 --limit 12 --no-controls --task mixed
+patchlight train "$work/500m-tiled" "$work/500m-mixed" "$work/500m-captions" --out detectors/smolvlm-500m.json
 
 collect 256m-test --image-size 512 --limit 300
 collect 256m-test-tiled --max-tokens 160 --limit 64 --no-controls

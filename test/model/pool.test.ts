@@ -8,7 +8,7 @@ describe('A pool of engines', () => {
   const { settings } = sampleRequest();
   afterEach(() => delete process.env.PATCHLIGHT_MEMORY_GB);
 
-  async function enginesUsed(cases: number, work = async (_engine) => {}) {
+  async function enginesUsed(cases: number, work: (engine) => Promise<unknown> = async () => {}) {
     const pool = new Pool({ entry: resolve('dist/engine.cjs'), threads: 2 });
     pool.expect(cases);
     const used = range(cases).map(() => pool.use(settings, {}, (engine) => work(engine).then(() => engine)));
