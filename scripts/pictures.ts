@@ -69,6 +69,8 @@ async function play(bench: Workbench, folder: string) {
   const regressions = join(folder, 'regressions.prompty');
   writeFileSync(regressions, readFileSync(regressions, 'utf8').replace('mentions: [cup]', 'mentions: [cup, spoon]'));
   await bench.openFile('regressions.prompty');
+  // VS Code does not ask for lenses once the editor has lost the focus.
+  await bench.lens('Test').waitFor();
   await bench.command('Testing: Focus on Test Explorer View');
   await bench.lens('Test').click();
   await bench.page
