@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +8,9 @@ import { folderWith } from '../files';
 import { newEngine, sampleRequest } from './engine';
 
 const textOnly = (maxTokens) => sampleRequest({ images: [], prompt: 'Tell a long story.', maxTokens });
-const engineOf = (parent: number) => Number(execFileSync('pgrep', ['-nP', String(parent), '-f', 'engine.cjs']));
+/** 0 if there is none. */
+const engineOf = (parent: number) => Number(spawnSync('pgrep', ['-nP', String(parent), '-f', 'engine.cjs']).stdout);
+const residentKb = (pid: number) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]));
 
 async function gone(pid: number) {
   const state = () => execFileSync('sh', ['-c', `ps -o stat= -p ${pid} || true`], { encoding: 'utf8' }).trim();
@@ -33,7 +34,8 @@ async function gone(pid: number) {
     const states = [];
     engine = newEngine({ idleMs: 200, onState: ({ status }) => states.push(status) });
     let killed;
-    const onProgress = ({ stage }) => stage === 'token' && (killed ??= process.kill(engineOf(process.pid), 'SIGKILL'));
+    const onProgress = ({ stage }) =>
+      stage === 'token' && (killed ??= process.kill(engineOf(process.pid) || assert.fail('no engine'), 'SIGKILL'));
     await assert.rejects(engine.run(textOnly(2000), { onProgress }), /The engine stopped: it was killed/);
 
     const retry = engine.run(textOnly(2));
@@ -45,8 +47,9 @@ async function gone(pid: number) {
 
   it('does not outlive a parent that is killed', async () => {
     const parent = spawn(process.execPath, [CLI, 'run', 'samples/describe.prompty']);
-    await once(parent.stdout, 'data');
-    const pid = engineOf(parent.pid);
+    let pid;
+    // Its default tiling keeps the engine busy for seconds after it has loaded the model.
+    while (!(pid = engineOf(parent.pid)) || residentKb(pid) < 400_000) await sleep(50);
     parent.kill('SIGKILL');
     await gone(pid);
   });
