@@ -24,18 +24,19 @@ const keyOf = ({ model, adapter, precision, device }: Settings) => JSON.stringif
  */
 export class Pool {
   private readonly main: Engine;
+  private readonly cores: number;
   private mostLanes = 1;
   /** They serve the first case's model, and `main` serves any other. */
   private lanes?: { key: string; opened: Promise<Lane[]> };
 
   constructor(private readonly options: EngineOptions = {}) {
     this.main = new Engine(options);
+    this.cores = options.threads ?? threadCount();
   }
 
   /** Says how many cases are to come, and returns how many of them to keep in flight. */
   expect(cases: number): number {
-    const cores = this.options.threads ?? threadCount();
-    this.mostLanes = Math.max(1, Math.min(MAX_LANES, cores, Math.floor(cases / MIN_CASES_A_LANE)));
+    this.mostLanes = Math.max(1, Math.min(MAX_LANES, this.cores, Math.floor(cases / MIN_CASES_A_LANE)));
     return this.mostLanes * BATCH_SIZE;
   }
 
@@ -59,9 +60,8 @@ export class Pool {
     const fitting = Math.floor((MEMORY_SHARE * memoryLimit()) / (memoryBytes + ACTIVE_BYTES));
     const count = device === 'cpu' ? Math.min(this.mostLanes, fitting) : 1;
     if (count < 2) return [];
-    const cores = this.options.threads ?? threadCount();
     return Array.from({ length: count }, (_, lane) => ({
-      engine: new Engine({ ...this.options, threads: Math.floor((cores + lane) / count) }),
+      engine: new Engine({ ...this.options, threads: Math.floor((this.cores + lane) / count) }),
       busy: 0,
     }));
   }

@@ -9,7 +9,8 @@ import { newEngine, sampleRequest } from './engine';
 
 const textOnly = (maxTokens) => sampleRequest({ images: [], prompt: 'Tell a long story.', maxTokens });
 /** 0 if there is none. */
-const engineOf = (parent: number) => Number(spawnSync('pgrep', ['-nP', String(parent), '-f', 'engine.cjs']).stdout);
+const findEngine = (parent: number) => Number(spawnSync('pgrep', ['-nP', String(parent), '-f', 'engine.cjs']).stdout);
+const engineOf = (parent: number) => findEngine(parent) || assert.fail('no engine');
 const residentKb = (pid: number) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]));
 
 async function gone(pid: number) {
@@ -34,8 +35,7 @@ async function gone(pid: number) {
     const states = [];
     engine = newEngine({ idleMs: 200, onState: ({ status }) => states.push(status) });
     let killed;
-    const onProgress = ({ stage }) =>
-      stage === 'token' && (killed ??= process.kill(engineOf(process.pid) || assert.fail('no engine'), 'SIGKILL'));
+    const onProgress = ({ stage }) => stage === 'token' && (killed ??= process.kill(engineOf(process.pid), 'SIGKILL'));
     await assert.rejects(engine.run(textOnly(2000), { onProgress }), /The engine stopped: it was killed/);
 
     const retry = engine.run(textOnly(2));
@@ -49,7 +49,7 @@ async function gone(pid: number) {
     const parent = spawn(process.execPath, [CLI, 'run', 'samples/describe.prompty']);
     let pid;
     // Its default tiling keeps the engine busy for seconds after it has loaded the model.
-    while (!(pid = engineOf(parent.pid)) || residentKb(pid) < 400_000) await sleep(50);
+    while (!(pid = findEngine(parent.pid)) || residentKb(pid) < 400_000) await sleep(50);
     parent.kill('SIGKILL');
     await gone(pid);
   });

@@ -1,4 +1,5 @@
 // A run as a terminal shows it.
+import { modelName } from '../../core/run/models';
 import type { Mention, RunSummary } from '../../core/run/run';
 import { riskiestFirst, riskLevel, riskText, SCOPE, verdictOf } from '../../core/run/verdict';
 import { clip, plural } from '../../core/text';
@@ -21,7 +22,7 @@ export function heading({ request, model, tokens, timings, finish }: RunSummary)
   const { name, origin, settings } = request;
   const title = origin && !name.startsWith(origin.file.split('/').at(-1)!) ? `${origin.file} › ${name}` : name;
   const details = facts(
-    oneLine(model.id.split('/').at(-1)! + (model.adapter ? ` + ${model.adapter.id}` : '')),
+    oneLine(modelName(model.id) + (model.adapter ? ` + ${model.adapter.id}` : '')),
     `${model.precision} on ${model.device}`,
     settings.sampling && finish !== 'given' && `sampled with seed ${settings.sampling.seed}`,
     `${plural(tokens.length, finish === 'given' ? 'given token' : 'token')} in ${duration(timings.totalMs / 1000)}`,

@@ -1,6 +1,7 @@
 // Each block of features gets a logistic model of its own. Saved detectors rely on these definitions: add, never change.
 import { mean, range } from '../math';
 import type { Mention } from '../run/run';
+import { patchesOf } from './evidence';
 import type { Observation } from './observation';
 
 function join(...parts: ArrayLike<number>[]): Float32Array {
@@ -39,7 +40,7 @@ export const BLOCK_NAMES = Object.keys(BLOCKS) as Block[];
 export const OBJECT_BLOCKS: Block[] = ['lens', 'selfCheck', 'checkCgc', 'checkHeads'];
 
 /** The log of the number of patches. With more of them, the same object draws more attention. */
-export const sizeOf = ({ post }: Observation) => Math.log(post.similarity.length / post.ads.length);
+export const sizeOf = ({ post }: Observation) => Math.log(patchesOf(post));
 
 /** A span is scored as an object is. */
 export type Claim = 'object' | 'answer';

@@ -1,5 +1,5 @@
 import { range } from '../../core/math';
-import { fullAttention, joinHeads, splitHeads } from './attention';
+import { fullAttention, joinHeads, scoresOf, splitHeads } from './attention';
 import type { Graph, Value } from './graph';
 import { stepOf, toLevels, zeroOf } from './levels';
 
@@ -28,7 +28,7 @@ export function integerAttention(graph: Graph, qkv: Value[], heads: number, widt
   const keys = toLevels(graph, k.centred, [3], signed);
   const values = toLevels(graph, v.centred, [2], signed);
   const scales = graph.op('Mul', [keys.largest, times(queries.largest, size ** -0.5 / 127)]);
-  const ofMean = graph.op('ms.FusedMatMul', [times(q.mean, size ** -0.5), k.centred], { transB: 1 });
+  const [ofMean] = scoresOf(graph, q.mean, [k.centred], size);
 
   // One head at a time, so that its scores stay in the processor's cache. The integer product takes a scale and a bias
   // for each column only from plain matrices: from a stack of them, it scales the bias too.

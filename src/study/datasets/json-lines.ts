@@ -74,9 +74,10 @@ export async function readJsonLines(path: string, options: DatasetOptions): Prom
   for await (const { line, text } of readLines(path)) {
     const place = `${path}:${line + 1}`;
     try {
-      if (/\}\r\{/.test(text())) throw new InputError(`${place}: lines end in CR alone; save it with LF or CRLF`);
-      if (!/^\s*\{[^]*\}$/.test(text())) throw new InputError(`${place}: expected one whole JSON object on each line`);
-      const row = parseJson(text(), rowSchema, place);
+      const json = text();
+      if (/\}\r\{/.test(json)) throw new InputError(`${place}: lines end in CR alone; save it with LF or CRLF`);
+      if (!/^\s*\{[^]*\}$/.test(json)) throw new InputError(`${place}: expected one whole JSON object on each line`);
+      const row = parseJson(json, rowSchema, place);
       const meaning = interpret(row, place, options.prompt);
       const names = row.image.map((image) => image.replaceAll('\\', '/').replace(/^\.\//, ''));
       const paths = names.map((image) =>
